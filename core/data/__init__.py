@@ -1,0 +1,1 @@
+"""Corpora, teaching data and users' input, read into plain rows. It loads no model."""

@@ -1,0 +1,1 @@
+"""M-GERC: topic, retrieved example, commonsense and emotion for each turn of a dialogue."""

@@ -1,0 +1,84 @@
+"""Step 3: the most similar labelled utterances, whatever their label."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from core.data.rows import Dialogue, Example
+from core.data.text import DISTINCTIVE_LETTERS, normalise, twin_key
+from core.models.embedder import Embedder
+from core.models.store import remembered
+
+
+class Retrieved(Example):
+    similarity: float
+
+
+class Bank:
+    def __init__(self, name: str, examples: Sequence[Example], embedder: Embedder) -> None:
+        self._examples, self._embedder = examples, embedder
+        texts = [normalise(example.text) for example in examples]
+        content = "\n".join(f"{example.label} {example.text}" for example in examples)
+        self.name = f"{name}@{hashlib.sha256(content.encode()).hexdigest()[:12]}"
+        vectors = remembered(
+            embedder.name, texts, lambda new: [vector.tobytes() for vector in embedder.embed(new)]
+        )
+        self._vectors = np.frombuffer(b"".join(vectors), np.float32).reshape(len(texts), -1)
+        self._by_text: dict[str, list[int]] = defaultdict(list)
+        self._by_dialogue: dict[str, list[int]] = defaultdict(list)
+        for index, example in enumerate(examples):
+            self._by_text[twin_key(example.text)].append(index)
+            if example.dialogue:
+                self._by_dialogue[example.dialogue].append(index)
+
+    def search(self, dialogues: Sequence[Dialogue], count: int) -> list[list[list[Retrieved]]]:
+        """For each turn of each dialogue, the nearest entries that are not from that dialogue."""
+        texts = [normalise(turn.text) for dialogue in dialogues for turn in dialogue.turns]
+        queries = iter(self._embedder.embed(texts))
+        found = []
+        for dialogue in dialogues:
+            barred = np.zeros(len(self._examples), bool)
+            barred[self._by_dialogue.get(dialogue.id or "", [])] = True
+            nearest = []
+            for turn in dialogue.turns:
+                barred[self._twins(turn.text)] = True
+                nearest.append(self._nearest(next(queries), barred, count))
+            found.append(nearest)
+        return found
+
+    def compare(self, text: str, example: Example) -> Retrieved:
+        """An example that the user chose, with its real similarity to the text."""
+        query, vector = self._embedder.embed([normalise(text), normalise(example.text)])
+        return _retrieved(example, query @ vector)
+
+    def _twins(self, text: str) -> list[int]:
+        """Entries with this text and, if it is distinctive, all others from their dialogues."""
+        key = twin_key(text)
+        twins = self._by_text.get(key, [])
+        if len(key) <= DISTINCTIVE_LETTERS:
+            return twins
+        sources = {self._examples[index].dialogue or "" for index in twins}
+        return twins + [index for source in sources for index in self._by_dialogue.get(source, [])]
+
+    def _nearest(self, query: np.ndarray, barred: np.ndarray, count: int) -> list[Retrieved]:
+        similarities = self._vectors @ query
+        ranked = np.argsort(-similarities, kind="stable")
+        return [
+            _retrieved(self._examples[index], similarities[index])
+            for index in ranked[~barred[ranked]][:count]
+        ]
+
+
+def examples_of(dialogues: Sequence[Dialogue]) -> list[Example]:
+    return [
+        Example(text=turn.text, label=turn.label, dialogue=dialogue.id)
+        for dialogue in dialogues
+        for turn in dialogue.turns
+        if turn.label
+    ]
+
+
+def _retrieved(example: Example, similarity: float) -> Retrieved:
+    return Retrieved(**dict(example) | {"similarity": round(float(similarity), 4)})

@@ -1,0 +1,1 @@
+"""Runs over many rows, and their scores."""

@@ -1,0 +1,96 @@
+"""A causal LM that answers every branch of a tree in one pass."""
+
+from collections.abc import Iterator, Sequence
+
+import torch
+from torch import Tensor
+from transformers import AutoModelForCausalLM, DynamicCache
+
+from core.errors import InputError, ModelError
+from core.models import device, loading
+from core.models.batching import by_length
+from core.models.checkpoint import Checkpoint
+from core.models.trees import Packed, Packer, Token, Tree, hidden_states, stack
+
+_BATCH_TOKENS = 1536
+
+
+class CausalModel:
+    def __init__(self, checkpoint: Checkpoint) -> None:
+        self.name = checkpoint.name
+        self._tokenizer = loading.load_tokenizer(loading.base_folder(checkpoint))
+        self._packer = Packer(self._tokenizer)
+        self._model = loading.load_merged(checkpoint, AutoModelForCausalLM, device.dtype())
+        self._model.to(device.device())
+        self._head = self._model.get_output_embeddings()
+
+    @torch.inference_mode()
+    def choose(self, trees: Sequence[Tree], words: Sequence[str]) -> list[list[dict[str, float]]]:
+        """For each branch of each tree, a distribution over `words` as its next word."""
+        word_vectors = self._head.weight[first_tokens(self._packer, words)].float()
+        chosen: list[list[dict[str, float]]] = [[] for _ in trees]
+        for indices, packs in self._batches(trees):
+            hidden = hidden_states(self._model, self._stack([pack.tokens for pack in packs]))
+            for index, pack, row in zip(indices, packs, hidden, strict=True):
+                logits = row[pack.question_ends].float() @ word_vectors.T
+                chosen[index] = [
+                    dict(zip(words, shares, strict=True))
+                    for shares in logits.cpu().double().softmax(-1).tolist()
+                ]
+        return chosen
+
+    @torch.inference_mode()
+    def complete(self, trees: Sequence[Tree], stop: str, max_tokens: int) -> list[list[str]]:
+        """For each branch of each tree, its greedy continuation up to `stop`."""
+        completed: list[list[str]] = [[] for _ in trees]
+        for indices, packs in self._batches(trees):
+            for index, branches in zip(indices, self._grow(packs, stop, max_tokens), strict=True):
+                completed[index] = [self._text(ids).partition(stop)[0].strip() for ids in branches]
+        return completed
+
+    def _grow(self, packs: Sequence[Packed], stop: str, max_tokens: int) -> list[list[list[int]]]:
+        """Adds one token a step to every unfinished branch at once."""
+        written: list[list[list[int]]] = [[[] for _ in pack.question_ends] for pack in packs]
+        cache = DynamicCache(config=self._model.config)
+        fed = [pack.tokens for pack in packs]
+        tips = [(row, end) for row, pack in enumerate(packs) for end in pack.question_ends]
+        keys = self._stack(fed)[:, :0]
+        for _ in range(max_tokens):
+            tokens = self._stack(fed)
+            keys = torch.cat([keys, tokens], dim=1)
+            hidden = hidden_states(self._model, tokens, keys, cache)
+            next_ids = self._head(hidden[tuple(zip(*tips, strict=True))]).argmax(-1).tolist()
+            grown: list[list[Token]] = [[] for _ in packs]
+            for (row, column), next_id in zip(tips, next_ids, strict=True):
+                tip = fed[row][column]
+                written[row][tip.branch].append(next_id)
+                if next_id != self._tokenizer.eos_token_id and stop not in self._text([next_id]):
+                    grown[row].append(tip._replace(id=next_id, position=tip.position + 1))
+            fed = grown
+            tips = [(row, column) for row, new in enumerate(fed) for column in range(len(new))]
+            if not tips:
+                break
+        return written
+
+    def _batches(self, trees: Sequence[Tree]) -> Iterator[tuple[list[int], list[Packed]]]:
+        asked = [index for index, tree in enumerate(trees) if tree.branches]
+        packs = [self._packer.pack(trees[index]) for index in asked]
+        limit = getattr(self._model.config, "max_position_embeddings", None)
+        if limit and any(token.position >= limit for pack in packs for token in pack.tokens):
+            raise InputError(f"A turn is longer than the {limit:,} tokens that the model can read.")
+        for group in by_length([len(pack.tokens) for pack in packs], _BATCH_TOKENS):
+            yield [asked[member] for member in group], [packs[member] for member in group]
+
+    def _stack(self, rows: Sequence[Sequence[Token]]) -> Tensor:
+        return stack(rows).to(self._model.device)
+
+    def _text(self, ids: list[int]) -> str:
+        return self._tokenizer.decode(ids, skip_special_tokens=True)
+
+
+def first_tokens(packer: Packer, words: Sequence[str]) -> list[int]:
+    """The token that stands for each word, which must be that word's alone."""
+    ids = [packer.continuation(f" {word}")[0] for word in words]
+    if alike := [word for word, id_ in zip(words, ids, strict=True) if ids.count(id_) > 1]:
+        raise ModelError(f"The labels {', '.join(alike)} start with the same token. Rename one.")
+    return ids

@@ -1,0 +1,110 @@
+"""Text generation with an encoder-decoder checkpoint, run as int8 by CTranslate2."""
+
+import logging
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import ctranslate2
+import torch
+from filelock import FileLock
+from transformers import AutoModelForSeq2SeqLM
+
+from core.models import loading
+from core.models.checkpoint import Checkpoint
+from core.paths import cache_folder
+
+log = logging.getLogger(__name__)
+
+_BATCH_BEAMS = 96
+
+
+class Answer(NamedTuple):
+    text: str
+    confidence: float
+    """The geometric mean of its tokens' probabilities."""
+
+
+class Seq2Seq:
+    def __init__(self, checkpoint: Checkpoint) -> None:
+        self.name = checkpoint.name
+        folder = _converted(checkpoint)
+        self._tokenizer = loading.load_tokenizer(folder / "tokenizer")
+        with loading.reading(folder):
+            self._translator = ctranslate2.Translator(
+                str(folder), compute_type="int8", intra_threads=torch.get_num_threads()
+            )
+
+    def generate(
+        self,
+        prompts: Sequence[str],
+        *,
+        max_tokens: int,
+        count: int = 1,
+        starts: Sequence[str] | None = None,
+        stop: str | None = None,
+    ) -> list[list[Answer]]:
+        """The `count` best answers to each prompt, each going on from its start and up to `stop`.
+
+        Beam search has no random stream, so a prompt gets the same answers alone and in a batch.
+        """
+        if not prompts:
+            return []
+        tokenizer = self._tokenizer
+        prefixes = [tokenizer.tokenize(start) for start in starts or [""] * len(prompts)]
+        ends = [tokenizer.eos_token]
+        if stop:
+            ends.append(tokenizer.tokenize(f"a{stop}")[-1])
+        results = self._translator.translate_batch(
+            [tokenizer.tokenize(prompt, add_special_tokens=True) for prompt in prompts],
+            target_prefix=prefixes if starts else None,
+            beam_size=count,
+            num_hypotheses=count,
+            end_token=ends,
+            max_input_length=0,
+            max_decoding_length=max_tokens + max(map(len, prefixes)),
+            max_batch_size=max(1, _BATCH_BEAMS // count),
+            length_penalty=0,
+            disable_unk=True,
+            return_scores=True,
+        )
+        return [
+            [
+                self._answer(tokens[len(prefix) :][:max_tokens], score)
+                for tokens, score in zip(result.hypotheses, result.scores, strict=True)
+            ]
+            for result, prefix in zip(results, prefixes, strict=True)
+        ]
+
+    def _answer(self, tokens: list[str], log_probability: float) -> Answer:
+        ids = self._tokenizer.convert_tokens_to_ids(tokens)
+        text = self._tokenizer.decode(ids, skip_special_tokens=True).strip()
+        return Answer(text, math.exp(log_probability / (len(tokens) + 1)))
+
+
+class _Converter(ctranslate2.converters.TransformersConverter):
+    def __init__(self, checkpoint: Checkpoint) -> None:
+        super().__init__(str(loading.base_folder(checkpoint)))
+        self._checkpoint = checkpoint
+
+    def load_model(self, *_: object, **__: object) -> torch.nn.Module:
+        return loading.load_merged(self._checkpoint, AutoModelForSeq2SeqLM, torch.float32)
+
+
+def _converted(checkpoint: Checkpoint) -> Path:
+    """Converts once. The folder gets its name last, so an interrupted conversion starts afresh."""
+    folder = cache_folder() / "int8" / f"{checkpoint.manifest.role}-{checkpoint.fingerprint}"
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder.with_suffix(".lock")):
+        if not folder.is_dir():
+            converter = _Converter(checkpoint)
+            log.info(
+                "Converting the %s model to int8. This happens once.", checkpoint.manifest.role
+            )
+            partial = folder.with_suffix(".partial")
+            converter.convert(str(partial), quantization="int8", force=True)
+            tokenizer = loading.load_tokenizer(loading.base_folder(checkpoint))
+            tokenizer.save_pretrained(partial / "tokenizer")
+            partial.rename(folder)
+    return folder

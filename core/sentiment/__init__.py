@@ -1,0 +1,1 @@
+"""TPISA: aspect, opinion, label words and polarity for a sentence."""

@@ -1,0 +1,1 @@
+"""A module per checkpoint, each with its `DEFAULTS` and a `train(settings)`."""

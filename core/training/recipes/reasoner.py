@@ -1,0 +1,67 @@
+"""The reasoner: targets, aspects and opinions, from model-written steps."""
+
+import random
+from collections.abc import Sequence
+
+from core.data import corpora, teaching
+from core.data.rows import Sentence
+from core.models.checkpoint import Checkpoint
+from core.sentiment import prompts
+from core.training import seq2seq
+from core.training.sampling import take
+from core.training.seq2seq import Pair
+from core.training.settings import Settings
+
+DEFAULTS = Settings(base="google/flan-t5-large", learning_rate=7e-4)
+
+_WITHOUT_ASPECT = 0.04
+_EVERYDAY_TARGET_LISTS = 1500
+_SEMEVAL_TARGET_LISTS = 600
+
+
+def train(settings: Settings) -> Checkpoint:
+    everyday = teaching.sentences("train")
+    reviews = [row for row in semeval_with_steps() if is_taught(row)]
+    rng = random.Random(settings.seed)
+    pairs = [
+        _steps(row, keep_aspect=rng.random() >= _WITHOUT_ASPECT)
+        for row in take(everyday, settings) + take(reviews, settings)
+    ]
+    pairs += take(_target_lists(everyday), settings, _EVERYDAY_TARGET_LISTS)
+    pairs += take(_target_lists(reviews), settings, _SEMEVAL_TARGET_LISTS)
+    dev = [_steps(row, keep_aspect=True) for row in take(teaching.sentences("dev"), settings, 120)]
+    return seq2seq.teach("reasoner", pairs, dev, settings)
+
+
+def semeval_with_steps() -> list[Sentence]:
+    """SemEval's train rows, each with the aspect and opinion written for it."""
+    steps = teaching.semeval_steps()
+    return [
+        row.model_copy(update=dict(zip(("aspect", "opinion"), steps[row.id], strict=True)))
+        for domain in corpora.SEMEVAL
+        for row in corpora.semeval(domain, "train")
+        if row.id in steps
+    ]
+
+
+def is_taught(row: Sentence) -> bool:
+    """The other SemEval rows are kept back, so that level 3 meets the reasoner's real mistakes."""
+    return corpora.share_of(row.text) >= 0.5
+
+
+def _steps(row: Sentence, keep_aspect: bool) -> Pair:
+    answer = prompts.answer(row.aspect or "" if keep_aspect else "", row.opinion or "")
+    return Pair(prompts.question(row.text, row.target or ""), answer, row.label)
+
+
+def _target_lists(rows: Sequence[Sentence]) -> list[Pair]:
+    targets: dict[str, set[str]] = {}
+    for row in rows:
+        targets.setdefault(row.text, set()).update([row.target] if row.target else [])
+    return [
+        Pair(
+            prompts.targets_question(text),
+            prompts.targets_answer(sorted(sorted(found), key=text.find)),
+        )
+        for text, found in targets.items()
+    ]
