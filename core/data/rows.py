@@ -1,6 +1,10 @@
 """What goes into the two pipelines, whichever file or form it came from."""
 
-from pydantic import BaseModel, ConfigDict
+from typing import Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from core.errors import InputError
 
 POLARITIES = ("positive", "neutral", "negative")
 EMOTIONS = ("neutral", "joy", "sadness", "anger", "surprise", "fear", "disgust")
@@ -12,6 +16,19 @@ class Record(BaseModel):
     """Frozen, and serialises to JSON."""
 
     model_config = ConfigDict(frozen=True)
+
+    @classmethod
+    def checked(cls, **fields: object) -> Self:
+        """Built from a user's values, with a one-line error for the first that is wrong."""
+        if unknown := sorted(fields.keys() - cls.model_fields.keys()):
+            raise InputError(
+                f"There is no setting {unknown[0]}. Use: {', '.join(cls.model_fields)}."
+            )
+        try:
+            return cls.model_validate(fields)
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise InputError(f"{first['loc'][0]}: {first['msg']}.") from error
 
 
 class Sentence(Record):

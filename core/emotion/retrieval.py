@@ -1,19 +1,41 @@
 """Step 3: the most similar labelled utterances, whatever their label."""
 
+from __future__ import annotations
+
 import hashlib
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from core.data.rows import Dialogue, Example
 from core.data.text import DISTINCTIVE_LETTERS, normalise, twin_key
-from core.models.embedder import Embedder
+from core.emotion.reading import Reading
+from core.emotion.trace import Retrieved, RunnerUp
 from core.models.store import remembered
 
+if TYPE_CHECKING:
+    from core.models.embedder import Embedder
 
-class Retrieved(Example):
-    similarity: float
+
+_RUNNERS_UP = 3
+
+
+def add_examples(bank: Bank, readings: Sequence[Reading], top_k: int) -> None:
+    count = max(top_k, 1 + _RUNNERS_UP)
+    found = bank.search([reading.dialogue for reading in readings], count)
+    for reading, nearest in zip(readings, found, strict=True):
+        for turn in reading.waiting():
+            given, ranked = reading.dialogue.turns[turn], nearest[turn]
+            if given.example:
+                others = [entry for entry in ranked if entry.text != given.example.text]
+                ranked = [bank.compare(given.text, given.example), *others][:count]
+            runners_up = tuple(
+                RunnerUp(**dict(entry), given=rank < top_k)
+                for rank, entry in enumerate(ranked[1:], start=1)
+            )
+            reading.update(turn, retrieved=next(iter(ranked), None), runners_up=runners_up)
 
 
 class Bank:

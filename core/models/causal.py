@@ -10,7 +10,8 @@ from core.errors import InputError, ModelError
 from core.models import device, loading
 from core.models.batching import by_length
 from core.models.checkpoint import Checkpoint
-from core.models.trees import Packed, Packer, Token, Tree, hidden_states, stack
+from core.models.packer import Packed, Packer, Token, hidden_states, stack
+from core.models.trees import Tree
 
 _BATCH_TOKENS = 1536
 

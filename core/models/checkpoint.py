@@ -23,6 +23,15 @@ class Manifest(BaseModel):
     training: dict[str, JsonValue] = {}
 
 
+def read_manifest(folder: Path) -> Manifest:
+    try:
+        return Manifest.model_validate_json((folder / MANIFEST).read_bytes())
+    except (OSError, ValidationError) as error:
+        raise ModelError(
+            f"{folder} is not a Subtext checkpoint: its {MANIFEST} is missing or damaged."
+        ) from error
+
+
 @dataclass(frozen=True)
 class Checkpoint:
     folder: Path
@@ -32,12 +41,7 @@ class Checkpoint:
     def open(cls, role: str, folder: Path | None = None) -> Self:
         """The checkpoint in `folder`, or the shipped one for the role."""
         folder = folder or CHECKPOINTS / role
-        try:
-            manifest = Manifest.model_validate_json((folder / MANIFEST).read_bytes())
-        except (OSError, ValidationError) as error:
-            raise ModelError(
-                f"{folder} is not a Subtext checkpoint: its {MANIFEST} is missing or damaged."
-            ) from error
+        manifest = read_manifest(folder)
         if manifest.role != role:
             raise ModelError(f"{folder} holds a {manifest.role} checkpoint, not a {role} one.")
         return cls(folder, manifest)

@@ -13,7 +13,12 @@ def device() -> torch.device:
 
 
 def dtype() -> torch.dtype:
-    """bf16 where the hardware has instructions for it. Without them it is slower than fp32."""
+    """bf16 where the hardware has instructions for it. Without them it is slower than fp32.
+
+    `SUBTEXT_PRECISION`, `bf16` or `fp32`, overrides the choice.
+    """
+    if precision := os.environ.get("SUBTEXT_PRECISION"):
+        return torch.bfloat16 if precision == "bf16" else torch.float32
     if device().type == "cuda":
         has_bf16 = torch.cuda.is_bf16_supported(including_emulation=False)
     else:

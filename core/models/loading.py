@@ -16,6 +16,8 @@ from core.errors import ModelError
 from core.models import device, hub
 from core.models.checkpoint import Checkpoint
 
+ADAPTER = "adapter_model.safetensors"
+
 Tokenizer = transformers.TokenizersBackend
 
 transformers.logging.set_verbosity_error()
@@ -59,7 +61,7 @@ def load_merged(checkpoint: Checkpoint, auto_class: Any, dtype: torch.dtype) -> 
     if folder != checkpoint.folder:
         with reading(checkpoint.folder), hub.offline():
             # Without this file peft would fall back on a pickle.
-            (checkpoint.folder / "adapter_model.safetensors").stat()
+            (checkpoint.folder / ADAPTER).stat()
             adapted = import_peft().PeftModel.from_pretrained(model, checkpoint.folder)
             model = adapted.merge_and_unload()
     return model.eval().requires_grad_(False)

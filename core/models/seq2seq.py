@@ -4,7 +4,6 @@ import logging
 import math
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 import ctranslate2
 import torch
@@ -12,18 +11,13 @@ from filelock import FileLock
 from transformers import AutoModelForSeq2SeqLM
 
 from core.models import loading
+from core.models.answer import Answer
 from core.models.checkpoint import Checkpoint
 from core.paths import cache_folder
 
 log = logging.getLogger(__name__)
 
 _BATCH_BEAMS = 96
-
-
-class Answer(NamedTuple):
-    text: str
-    confidence: float
-    """The geometric mean of its tokens' probabilities."""
 
 
 class Seq2Seq:
@@ -49,8 +43,6 @@ class Seq2Seq:
 
         Beam search has no random stream, so a prompt gets the same answers alone and in a batch.
         """
-        if not prompts:
-            return []
         tokenizer = self._tokenizer
         prefixes = [tokenizer.tokenize(start) for start in starts or [""] * len(prompts)]
         ends = [tokenizer.eos_token]
@@ -63,7 +55,7 @@ class Seq2Seq:
             num_hypotheses=count,
             end_token=ends,
             max_input_length=0,
-            max_decoding_length=max_tokens + max(map(len, prefixes)),
+            max_decoding_length=max_tokens + max(map(len, prefixes), default=0),
             max_batch_size=max(1, _BATCH_BEAMS // count),
             length_penalty=0,
             disable_unk=True,
@@ -80,7 +72,7 @@ class Seq2Seq:
     def _answer(self, tokens: list[str], log_probability: float) -> Answer:
         ids = self._tokenizer.convert_tokens_to_ids(tokens)
         text = self._tokenizer.decode(ids, skip_special_tokens=True).strip()
-        return Answer(text, math.exp(log_probability / (len(tokens) + 1)))
+        return Answer(text, math.exp(log_probability))
 
 
 class _Converter(ctranslate2.converters.TransformersConverter):

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from core.data.text import normalise
 
 SEPARATOR = ";"
-NO_TARGET = "none"
+_NO_TARGET = "none"
 _ANY_ASPECT = "overall"
 
 
@@ -18,7 +18,12 @@ def targets_question(text: str) -> str:
 
 
 def targets_answer(targets: Iterable[str]) -> str:
-    return f"{SEPARATOR} ".join(map(normalise, targets)) or NO_TARGET
+    return f"{SEPARATOR} ".join(map(normalise, targets)) or _NO_TARGET
+
+
+def read_targets(answer: str) -> list[str]:
+    targets = (target.strip() for target in answer.split(SEPARATOR))
+    return [target for target in targets if target and target != _NO_TARGET]
 
 
 def question(text: str, target: str) -> str:

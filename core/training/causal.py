@@ -7,7 +7,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
-from core.models.trees import Packed, Packer, Tree, hidden_states, stack
+from core.models.packer import Packed, Packer, hidden_states, stack
+from core.models.trees import Tree
 from core.training.loop import Lesson
 
 ADAPTED = ("q_proj", "k_proj", "v_proj", "o_proj", "down_proj")

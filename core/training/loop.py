@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 import torch
-from pydantic import JsonValue
+from pydantic import JsonValue, TypeAdapter
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 from transformers import Trainer, TrainingArguments
@@ -110,21 +110,33 @@ def work_folder(settings: Settings) -> Path:
     return folder
 
 
+def prepared(settings: Settings, shape: type[Row], prepare: Callable[[], Row]) -> Row:
+    """Data that other models are slow to make, kept so that a resumed run has the very same."""
+    path, adapter = work_folder(settings) / "data.json", TypeAdapter(shape)
+    if not path.is_file():
+        partial = path.with_suffix(".partial")
+        partial.write_bytes(adapter.dump_json(prepare()))
+        partial.replace(path)
+    return adapter.validate_json(path.read_bytes())
+
+
+def start_from(model: Any, checkpoint: Checkpoint) -> None:
+    weights = load_file(checkpoint.folder / loading.ADAPTER)
+    loading.import_peft().set_peft_model_state_dict(model, weights)
+
+
 def save(
     model: Any,
     role: str,
     settings: Settings,
     results: Mapping[str, JsonValue],
     details: Mapping[str, JsonValue] | None = None,
-    folder: Path | None = None,
 ) -> Checkpoint:
     """Writes the adapter in half precision. The manifest comes last and marks it as whole."""
-    folder = folder or settings.out
+    folder = settings.out
     folder.mkdir(parents=True, exist_ok=True)
     weights = loading.import_peft().get_peft_model_state_dict(model, save_embedding_layers=False)
-    save_file(
-        {key: value.half() for key, value in weights.items()}, folder / "adapter_model.safetensors"
-    )
+    save_file({key: value.half() for key, value in weights.items()}, folder / loading.ADAPTER)
     config = model.peft_config["default"]
     config.base_model_name_or_path = settings.base
     config.save_pretrained(folder)

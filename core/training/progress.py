@@ -21,6 +21,7 @@ class _Bar(TrainerCallback):
             total=state.max_steps,
             initial=state.global_step,
             smoothing=0,
+            mininterval=1,
             disable=not state.is_world_process_zero,
         )
 
@@ -29,7 +30,7 @@ class _Bar(TrainerCallback):
 
     def on_log(self, args: Any, state: TrainerState, control: Any, **fields: Any) -> None:
         if "loss" in fields["logs"]:
-            self._bar.set_postfix(loss=fields["logs"]["loss"])
+            self._bar.set_postfix(loss=fields["logs"]["loss"], refresh=False)
 
     def on_train_end(self, args: Any, state: TrainerState, control: Any, **_: Any) -> None:
         self._bar.close()

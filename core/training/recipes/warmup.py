@@ -12,7 +12,8 @@ from core.emotion import packing, prompts
 from core.emotion.conventions import CONVENTIONS
 from core.models import hub, loading
 from core.models.checkpoint import Checkpoint
-from core.models.trees import Branch, Packer, Tree
+from core.models.packer import Packer
+from core.models.trees import Branch, Tree
 from core.training import causal, loop
 from core.training.sampling import take
 from core.training.settings import Settings

@@ -1,0 +1,59 @@
+"""Subtext from Python. The command line and the app are built on this one object."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from core.data.pasted import read_dialogue
+from core.data.rows import Dialogue, Sentence, Turn
+from core.emotion.banks import STARTER
+from core.emotion.options import DialogueOptions
+from core.emotion.pipeline import EmotionPipeline
+from core.emotion.trace import DialogueTrace
+from core.models.checkpoint import read_manifest
+from core.models.shelf import DEFAULT_EMBEDDER, Shelf
+from core.sentiment.options import SentenceOptions
+from core.sentiment.pipeline import SentimentPipeline
+from core.sentiment.reasoner import Reasoner
+from core.sentiment.trace import SentenceTrace
+
+
+class Subtext:
+    """Both pipelines. Each model is loaded when it is first needed.
+
+    A folder in `checkpoints` replaces the shipped checkpoint of its role.
+    """
+
+    def __init__(
+        self,
+        checkpoints: Iterable[str | Path] = (),
+        *,
+        bank: str | Path = STARTER,
+        embedder: str = DEFAULT_EMBEDDER,
+        reasoner: Reasoner | None = None,
+    ) -> None:
+        folders = {read_manifest(Path(folder)).role: folder for folder in checkpoints}
+        self.shelf = Shelf(folders | {"embedder": embedder})
+        self.sentiment = SentimentPipeline(self.shelf, reasoner)
+        self.emotion = EmotionPipeline(self.shelf, str(bank))
+
+    def sentence(
+        self,
+        text: str,
+        target: str | None = None,
+        *,
+        aspect: str | None = None,
+        opinion: str | None = None,
+        **options: object,
+    ) -> list[SentenceTrace]:
+        """A trace per target. `options` are the fields of `SentenceOptions`."""
+        row = Sentence.checked(text=text, target=target, aspect=aspect, opinion=opinion)
+        return self.sentiment.read([row], SentenceOptions.checked(**options))[0]
+
+    def dialogue(
+        self, turns: str | Iterable[Turn | dict[str, str]], **options: object
+    ) -> DialogueTrace:
+        """Takes pasted text or turns. `options` are the fields of `DialogueOptions`."""
+        row = Dialogue.checked(
+            turns=read_dialogue(turns).turns if isinstance(turns, str) else turns
+        )
+        return self.emotion.read([row], DialogueOptions.checked(**options))[0]

@@ -1,0 +1,19 @@
+"""`subtext data`."""
+
+import logging
+from typing import Annotated
+
+import typer
+
+log = logging.getLogger(__name__)
+app = typer.Typer(help="The public corpora.", rich_markup_mode=None)
+
+
+@app.command()
+def fetch(
+    corpus: Annotated[str | None, typer.Argument(help="One corpus. Left out, all of them.")] = None,
+) -> None:
+    """Downloads corpora into the data folder, which SUBTEXT_DATA overrides."""
+    from core.data.fetch import fetch as download
+
+    download(corpus, log.info)

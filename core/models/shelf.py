@@ -1,0 +1,69 @@
+"""The models of one process. Each is loaded on first use, and torch with the first of them."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from core.models.checkpoint import Checkpoint
+
+if TYPE_CHECKING:
+    from core.models.causal import CausalModel
+    from core.models.embedder import Embedder
+    from core.models.masked import Cloze
+    from core.models.seq2seq import Seq2Seq
+
+ROLES = ("reasoner", "polarity", "emotion", "commonsense")
+DEFAULT_EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
+
+
+class Shelf:
+    """`checkpoints` replaces shipped folders by role. `embedder` takes any Sentence-BERT."""
+
+    lock = threading.RLock()
+    """Held while any model loads or runs: they share the processor, and some library state."""
+
+    def __init__(self, checkpoints: Mapping[str, str | Path] | None = None) -> None:
+        self._folders = dict(checkpoints or {})
+        self._opened: dict[str, Checkpoint] = {}
+        self.embedder_name = str(self._folders.get("embedder", DEFAULT_EMBEDDER))
+
+    def checkpoint(self, role: str) -> Checkpoint:
+        if role not in self._opened:
+            folder = self._folders.get(role)
+            self._opened[role] = Checkpoint.open(role, Path(folder) if folder else None)
+        return self._opened[role]
+
+    @cached_property
+    def reasoner(self) -> Seq2Seq:
+        return self._generator("reasoner")
+
+    @cached_property
+    def commonsense(self) -> Seq2Seq:
+        return self._generator("commonsense")
+
+    @cached_property
+    def polarity(self) -> Cloze:
+        from core.models.masked import load_cloze
+
+        return load_cloze(self.checkpoint("polarity"))
+
+    @cached_property
+    def emotion(self) -> CausalModel:
+        from core.models.causal import CausalModel
+
+        return CausalModel(self.checkpoint("emotion"))
+
+    @cached_property
+    def embedder(self) -> Embedder:
+        from core.models.embedder import Embedder
+
+        return Embedder(self.embedder_name)
+
+    def _generator(self, role: str) -> Seq2Seq:
+        from core.models.seq2seq import Seq2Seq
+
+        return Seq2Seq(self.checkpoint(role))

@@ -1,0 +1,104 @@
+"""TPISA from top to bottom: targets, aspect, opinion, polarity."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import cast
+
+from core.data.rows import Sentence
+from core.models.shelf import Shelf
+from core.sentiment import mentions, polarity
+from core.sentiment.options import SentenceOptions, SentenceStep
+from core.sentiment.reasoner import Question, Reasoner, Reply, TaughtReasoner
+from core.sentiment.trace import DirectAnswer, SentenceDraft, SentenceTrace, Step
+from core.sentiment.vote import vote
+
+Drafts = Sequence[SentenceDraft]
+
+
+class SentimentPipeline:
+    def __init__(self, shelf: Shelf, reasoner: Reasoner | None = None) -> None:
+        self._shelf = shelf
+        self.reasoner = reasoner or TaughtReasoner(shelf)
+
+    @property
+    def models(self) -> dict[str, str]:
+        return {
+            "reasoner": self.reasoner.name,
+            "polarity": self._shelf.checkpoint("polarity").name,
+            "embedder": self._shelf.embedder_name,
+        }
+
+    def read(self, rows: Sequence[Sentence], options: SentenceOptions) -> list[list[SentenceTrace]]:
+        """For each row, a trace per target."""
+        found = self.drafts(rows)
+        (last,) = deque(self.steps([draft for row in found for draft in row], options), maxlen=1)
+        traces = iter(cast(list[SentenceTrace], last))
+        return [list(islice(traces, len(row))) for row in found]
+
+    def drafts(self, rows: Sequence[Sentence]) -> list[list[SentenceDraft]]:
+        for row in rows:
+            mentions.check(row)
+        return mentions.drafts(rows, self.reasoner)
+
+    def steps(self, drafts: Drafts, options: SentenceOptions) -> Iterator[Drafts]:
+        """Yields the drafts after each level, and the traces last. A step they have is kept."""
+        drafts = self._level("aspect", drafts, options)
+        yield drafts
+        drafts = self._level("opinion", drafts, options)
+        yield drafts
+        yield self._traces(drafts, options)
+
+    def _level(self, name: SentenceStep, drafts: Drafts, options: SentenceOptions) -> Drafts:
+        if name in options.off:
+            return [_with_step(draft, name, Step(source="off")) for draft in drafts]
+        waiting = [draft for draft in drafts if getattr(draft, f"{name}_step") is None]
+        if not waiting:
+            return drafts
+        questions = [Question(d.passage_text, d.target, d.aspect) for d in waiting]
+        ask = self.reasoner.aspects if name == "aspect" else self.reasoner.opinions
+        steps = self._vote(name, waiting, ask(questions, options.samples, options.seed))
+        return [
+            draft if getattr(draft, f"{name}_step") else _with_step(draft, name, next(steps))
+            for draft in drafts
+        ]
+
+    def _vote(self, name: SentenceStep, drafts: Drafts, replies: Sequence[Reply]) -> Iterator[Step]:
+        candidates = [
+            draft.model_copy(update={name: answer.text})
+            for draft, reply in zip(drafts, replies, strict=True)
+            for answer in reply.answers
+        ]
+        with self._shelf.lock:
+            vectors = self._shelf.embedder.embed([getattr(draft, name) for draft in candidates])
+        contested = name == "opinion" and len(candidates) > len(drafts)
+        sides = (
+            [v.label for v in polarity.judge(self._shelf, candidates, None)] if contested else []
+        )
+        start = 0
+        for reply in replies:
+            own = slice(start, start := start + len(reply.answers))
+            yield vote(reply, vectors[own], sides[own] or None)
+
+    def _traces(self, drafts: Drafts, options: SentenceOptions) -> list[SentenceTrace]:
+        unreasoned = [draft.model_copy(update={"aspect": "", "opinion": ""}) for draft in drafts]
+        verdicts = polarity.judge(self._shelf, [*drafts, *unreasoned], options.label_words)
+        models = self.models
+        return [
+            SentenceTrace(
+                **{field: getattr(draft, field) for field in SentenceDraft.model_fields},
+                **dict(verdict),
+                direct=DirectAnswer(**dict(direct)),
+                models=models,
+                seed=options.seed,
+                options=options,
+            )
+            for draft, verdict, direct in zip(
+                drafts, verdicts, verdicts[len(drafts) :], strict=False
+            )
+        ]
+
+
+def _with_step(draft: SentenceDraft, name: SentenceStep, step: Step) -> SentenceDraft:
+    winner = step.samples[0].text if step.samples else ""
+    return draft.model_copy(update={name: winner, f"{name}_step": step})

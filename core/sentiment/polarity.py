@@ -1,0 +1,25 @@
+"""Level 3: a masked LM fills the blank, and the verbalizer adds its label words up."""
+
+from collections.abc import Sequence
+
+from core.models.shelf import Shelf
+from core.sentiment import prompts, verbalizer
+from core.sentiment.trace import SentenceDraft, Verdict
+
+
+def judge(
+    shelf: Shelf, drafts: Sequence[SentenceDraft], label_words: verbalizer.LabelWords | None
+) -> list[Verdict]:
+    label_words = label_words or verbalizer.default_words()
+    learned = verbalizer.Verbalizer.model_validate(shelf.checkpoint("polarity").manifest.details)
+    with shelf.lock:
+        mask = shelf.polarity.mask
+        asked = [prompts.cloze(d.passage_text, d.target, d.aspect, d.opinion, mask) for d in drafts]
+        logits = shelf.polarity.word_logits(asked, verbalizer.flatten(label_words))
+    return list(map(_verdict, asked, learned.shares(logits, label_words)))
+
+
+def _verdict(prompt: str, shares: dict[str, dict[str, float]]) -> Verdict:
+    probabilities = {label: sum(words.values()) for label, words in shares.items()}
+    label = max(probabilities, key=probabilities.__getitem__)
+    return Verdict(label=label, probabilities=probabilities, label_words=shares, prompt=prompt)

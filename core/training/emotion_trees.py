@@ -1,0 +1,150 @@
+"""Turns labelled dialogues into training trees, with steps dropped at random.
+
+Dropping lets one checkpoint serve every switch in the app on inputs that it has seen the like of.
+"""
+
+import logging
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from core.data.rows import Commonsense, Dialogue, Example
+from core.emotion import commonsense, packing, prompts
+from core.emotion.conventions import EVERYDAY, Conventions
+from core.emotion.retrieval import Bank
+from core.emotion.topic import topic_tree, write_topics
+from core.models.causal import CausalModel
+from core.models.shelf import Shelf
+from core.models.trees import Branch, Tree
+from core.training.recipes.warmup import topic_branch
+
+log = logging.getLogger(__name__)
+
+_DROP_STEP = 0.12
+_DROP_HISTORY = 0.03
+_SEVERAL_EXAMPLES = 0.03
+_FORECAST = 0.4
+_REPLAY_TOPIC = 0.35
+_REPLAY_WEIGHT = 0.7
+
+
+@dataclass
+class _Steps:
+    """What one turn is taught with."""
+
+    topic: str
+    examples: Sequence[Example]
+    with_commonsense: bool
+
+
+class TreeWriter:
+    def __init__(self, warmed: CausalModel, shelf: Shelf, alpha: float, seed: int) -> None:
+        self._warmed, self._shelf, self._alpha = warmed, shelf, alpha
+        self._rng = random.Random(seed)
+        self._commonsense: dict[str, Commonsense] = {}
+
+    def trees(
+        self, dialogues: Sequence[Dialogue], conventions: Conventions, bank: Bank, reasoned: float
+    ) -> list[Tree]:
+        """Every turn is asked directly, and a share `reasoned` of them again with their steps."""
+        log.info("Preparing the steps of %d %s dialogues", len(dialogues), conventions.name)
+        plans = [
+            {
+                turn: self._plan(nearest)
+                for turn, nearest in enumerate(found)
+                if self._roll(reasoned)
+            }
+            for found in bank.search(dialogues, count=3)
+        ]
+        self._add_topics(dialogues, conventions, plans)
+        self._add_commonsense([steps for plan in plans for steps in plan.values()])
+        return [
+            Tree(block.trunk, self._branches(dialogue, block, plan))
+            for dialogue, plan in zip(dialogues, plans, strict=True)
+            for block in packing.blocks(
+                dialogue.turns,
+                conventions.instruction,
+                1 if self._roll(_DROP_HISTORY) else conventions.window,
+            )
+        ]
+
+    def ambiguous_trees(self, readings: Sequence[Sequence[Dialogue]]) -> list[Tree]:
+        """Turns that only their steps resolve, so that editing a step moves the verdict."""
+        trees = []
+        for dialogues in readings:
+            (block,) = packing.blocks(dialogues[0].turns, EVERYDAY.instruction, EVERYDAY.window)
+            branches = []
+            for turn in (dialogue.turns[-1] for dialogue in dialogues):
+                topic, examples = turn.topic or "", [turn.example] if turn.example else []
+                with_example = _Steps(topic if self._roll(0.4) else "", examples, self._roll(0.8))
+                self._add_commonsense([with_example])
+                branches += [
+                    self._emotion_branch(block, 1, str(turn.label), steps)
+                    for steps in (_Steps(topic, [], False), with_example)
+                ]
+            trees.append(Tree(block.trunk, branches))
+        return trees
+
+    def _plan(self, nearest: Sequence[Example]) -> _Steps:
+        count = self._rng.randint(2, 3) if self._roll(_SEVERAL_EXAMPLES) else 1
+        return _Steps(
+            "", [] if self._roll(_DROP_STEP) else nearest[:count], not self._roll(_DROP_STEP)
+        )
+
+    def _add_topics(
+        self,
+        dialogues: Sequence[Dialogue],
+        conventions: Conventions,
+        plans: Sequence[dict[int, _Steps]],
+    ) -> None:
+        """The written topic where there is one, otherwise the warmed-up model's."""
+        trees, waiting = [], []
+        for dialogue, plan in zip(dialogues, plans, strict=True):
+            kept = [turn for turn in plan if not self._roll(_DROP_STEP)]
+            for turn in kept:
+                plan[turn].topic = dialogue.turns[turn].topic or ""
+            for block in packing.blocks(
+                dialogue.turns, conventions.instruction, conventions.window
+            ):
+                turns = [
+                    t for t in kept if t in block.turns and t > block.first and not plan[t].topic
+                ]
+                trees.append(topic_tree(block, turns))
+                waiting.append([plan[turn] for turn in turns])
+        for unwritten, topics in zip(waiting, write_topics(self._warmed, trees), strict=True):
+            for steps, topic in zip(unwritten, topics, strict=True):
+                steps.topic = topic
+
+    def _add_commonsense(self, planned: Sequence[_Steps]) -> None:
+        texts = [e.text for steps in planned if steps.with_commonsense for e in steps.examples]
+        self._commonsense |= commonsense.infer(self._shelf, texts, remember=True)
+
+    def _branches(
+        self, dialogue: Dialogue, block: packing.Block, plan: dict[int, _Steps]
+    ) -> list[Branch]:
+        branches = []
+        for index in block.turns:
+            turn, steps = dialogue.turns[index], plan.get(index)
+            label, has_history = str(turn.label), index > block.first
+            branches.append(self._emotion_branch(block, index, label, _Steps("", [], False)))
+            if steps and (steps.topic or steps.examples):
+                branches.append(self._emotion_branch(block, index, label, steps))
+            if has_history and steps and steps.topic and self._alpha and self._roll(_FORECAST):
+                # Only a sample of the forecasts is paid for, so each counts for those skipped.
+                question = prompts.forecast_question(steps.topic)
+                weight = self._alpha / _FORECAST
+                branches.append(Branch(block.before(index), question, f" {label}", weight))
+            if has_history and turn.topic and self._roll(_REPLAY_TOPIC):
+                branches.append(topic_branch(block, index, turn.topic, _REPLAY_WEIGHT))
+        return branches
+
+    def _emotion_branch(self, block: packing.Block, turn: int, label: str, steps: _Steps) -> Branch:
+        examples = [
+            (example, self._commonsense[example.text] if steps.with_commonsense else None)
+            for example in steps.examples
+        ]
+        question = prompts.emotion_question(block.letter(turn), steps.topic, examples)
+        return Branch(block.through(turn), question, f" {label}")
+
+    def _roll(self, chance: float) -> bool:
+        return self._rng.random() < chance
