@@ -1,0 +1,35 @@
+"""Numbered, bulleted and dashed lists: one turn an item, with or without names."""
+
+import re
+from collections.abc import Sequence
+
+from core.data.pasted import plain
+from core.data.pasted.labels import is_named
+from core.data.pasted.transcript import Draft, Line, Transcript
+
+MARKER = r"(?:(?:\(?\d{1,4}[.)、]|\[\d{1,4}\]|#\d{1,4})(?!\d)|\d{1,4}:? (?=\w+: )|[*+] |[•◦▪●·‣]|>{1,2} |[-–—―](?![-–—\d]))"
+
+_ITEM = re.compile(rf"\s*{MARKER}\s*")
+
+
+def read(lines: Sequence[Line], draft: Draft | None = None) -> Transcript | None:
+    written = [line for line in lines if line.text]
+    items = [line for line in written if _ITEM.match(line.text)]
+    if not items:
+        return None
+    above = written[: written.index(items[0])]
+    mostly_items = len(items) > 1 and 2 * len(items) >= len(written)
+    # A list under a speaker's line is part of what they say.
+    if any(is_named(line.text) for line in above) or (len(items) < len(written) and len(items) < 2):
+        return None
+    if len(above) > 1 and not mostly_items:
+        return None
+    margin = items[0].indent
+    return plain.read([_unmark(line, margin) for line in lines], draft or Draft("List"))
+
+
+def _unmark(line: Line, margin: int) -> Line:
+    item = _ITEM.match(line.text)
+    if item and line.indent <= margin + 1:
+        return Line(line.number, line.text[item.end() :], opens=True)
+    return line._replace(opens=line.indent <= margin and is_named(line.text))
