@@ -17,9 +17,9 @@ _ENGLISH_SHARE = 1 / 8
 """CLD2 takes "Great spaghetti aglio e olio" for Italian, so this much English overrules it."""
 
 # CLD2 takes slang and typing errors for Scots, creoles and other small languages.
-_TRUSTED_LATIN_CODES = frozenset(
-    "af ca cs da de es et fi fr gl hr hu id it lt lv ms nl no pl pt ro sk sl sq sr bs sv sw tl "
-    "tr vi".split()
+_TRUSTED_LATIN_CODES = (
+    "af bs ca cs da de es et fi fr gl hr hu id it lt lv ms nl no pl pt ro sk sl sq sr sv sw tl "
+    "tr vi"
 )
 _NAMES = {"zh-Hant": "Chinese", "ms": "Malay or Indonesian"}
 _UNSPACED_SCRIPTS = frozenset(("CJK", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYANMAR"))
@@ -45,7 +45,7 @@ def _other_language(text: str) -> str | None:
     if not _is_more_than_names(latin):
         return None
     name, code = _detect(" ".join(latin))
-    return name if code in _TRUSTED_LATIN_CODES else None
+    return name if code in _TRUSTED_LATIN_CODES.split() else None
 
 
 def _prose(text: str) -> str:

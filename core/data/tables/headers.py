@@ -33,7 +33,7 @@ SENTENCE_SYNONYMS: Synonyms = {
         "polarity sentiment sentimentlabel sentimentpolarity",
         "class",
     ),
-    "id": ("id", "rowid uid uuid", "sentenceid textid", "reviewid", "tweetid", "commentid"),
+    "id": ("id", "rowid", "uid", "uuid", "sentenceid", "textid", "reviewid", "tweetid"),
 }
 # In a table of reviews "author" is an extra column, so such names alone make no dialogue.
 TURN_SYNONYMS: Synonyms = {
@@ -79,7 +79,9 @@ def header_score(row: Sequence[str]) -> int:
     known = set(map(plain_name, row)) & _KNOWN_NAMES
     if known.isdisjoint(_TEXT_NAMES):
         return 0
-    return 2 * len(known) + (sum(map(bool, row)) > 1)
+    has_several_cells = sum(map(bool, row)) > 1
+    is_singular = not all(name.endswith("s") for name in known)
+    return 4 * len(known) + 2 * has_several_cells + is_singular
 
 
 def find_roles(names: Sequence[str], synonyms: Synonyms) -> dict[str, int]:

@@ -18,11 +18,12 @@ _DIALOGUE_SYNONYMS: Synonyms = {
 }
 _TURN_SYNONYMS: Synonyms = {role: TURN_SYNONYMS[role] for role in ("text", "speaker", "label")}
 _SPANS_LINES = re.compile(r"\s*(?:\[|\{[ \t]*[\r\n])")
+_LIST_THEN_ROWS = re.compile(r"\s*\[.*\][ \t\r]*\n\s*[{\[]")
 _LINE = re.compile(r"\S[^\r\n]*")
 
 
 def json_items(text: str, labels: Labels) -> Iterator[Item]:
-    if _SPANS_LINES.match(text):
+    if _SPANS_LINES.match(text) and not _LIST_THEN_ROWS.match(text):
         document = _parse(text)
         for row in document if isinstance(document, list) else [document]:
             yield _item(row, labels)

@@ -65,11 +65,11 @@ def _items(path: Path, labels: Labels) -> Iterator[Item]:
         # openpyxl is slow to import, and most files do not need it.
         from core.data.tables.workbook import workbook_grid
 
-        return table_items(workbook_grid(content), labels)
+        return table_items(workbook_grid(content), labels, delimited=False)
     text = decode(content, path.name)
     suffix = path.suffix.lower()
     if suffix in (".json", ".jsonl", ".ndjson") or _JSON_START.match(text):
         return json_items(text, labels)
     if suffix == ".xml" or _XML_START.match(text):
         return semeval_items(text, labels)
-    return table_items(read_grid(text), labels)
+    return table_items(read_grid(text), labels, delimited=True)

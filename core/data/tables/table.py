@@ -19,7 +19,8 @@ Cells = Sequence[str]
 class Layout:
     """Where a table keeps each field."""
 
-    def __init__(self, header: Header, first_rows: Sequence[Cells]) -> None:
+    def __init__(self, header: Header, first_rows: Sequence[Cells], delimited: bool) -> None:
+        self.delimited = delimited
         self.names = _distinct_names(header.names)
         self.unnamed = {
             name for name, written in zip(self.names, header.names, strict=True) if not written
@@ -31,7 +32,7 @@ class Layout:
             self.roles |= _repeating_id(header.names, first_rows)
 
     def fields(self, row: Cells) -> Fields:
-        if len(row) > self.widest or any(row[len(self.names) :]):
+        if self.delimited and (len(row) > self.widest or any(row[len(self.names) :])):
             raise InputError(
                 f"The row has {len(row)} fields, but the header has {len(self.names)}. "
                 "Put double quotes around any text that holds the separator."
@@ -54,12 +55,13 @@ class Layout:
             return ""
         column = self.roles[role]
         # Surplus fields nearly always come from the text, and push the later columns along.
-        if column > self.roles["text"]:
+        if self.delimited and column > self.roles["text"]:
             column += max(0, len(row) - self.widest)
         return row[column] if column < len(row) else ""
 
 
-def table_items(grid: Iterator[Cells], labels: Labels) -> Iterator[Item]:
+def table_items(grid: Iterator[Cells], labels: Labels, *, delimited: bool) -> Iterator[Item]:
+    """A cell past the header is a fault in delimited text, but only a note in a sheet."""
     head = list(islice(grid, 2 * HEADER_SEARCH_ROWS))
     if not head:
         return
@@ -70,7 +72,7 @@ def table_items(grid: Iterator[Cells], labels: Labels) -> Iterator[Item]:
             "Add a header row in which the column to read is named 'text'."
         )
     first_rows = head[header.position + 1 :]
-    layout = Layout(header, first_rows)
+    layout = Layout(header, first_rows, delimited)
     _refuse_numeric_labels(layout, first_rows, labels)
     # Files that were joined repeat their header.
     rows = (row for row in chain(first_rows, grid) if len(row) == 1 or row != header.names)
