@@ -37,7 +37,8 @@ def decode(content: bytes, name: str) -> str:
         threshold=math.inf,
         preemptive_behaviour=False,
     ).best()
-    if match is None or "\0" in str(match):
+    # Some exports leave a stray NUL in text, but only binary files are full of them.
+    if match is None or str(match).count("\0") > 1 + len(content) // 10:
         raise InputError(f"{name} is not a text file. Save it as UTF-8 text.")
     return str(match)
 

@@ -25,7 +25,16 @@ def test_utf8_comes_back_whole(text: str) -> None:
 
 @pytest.mark.parametrize(
     "text",
-    ["😭", "é", "ok 👍🏽👍🏽", "¯\\_(ツ)_/¯", "\u200e[1/2] Zoë: ½", "charset=cp1252 ’", "+/v8 é"],
+    [
+        "😭",
+        "é",
+        "ok 👍🏽👍🏽",
+        "¯\\_(ツ)_/¯",
+        "\u200e[1/2] Zoë: ½",
+        "charset=cp1252 ’",
+        "+/v8 é",
+        "a\0",
+    ],
 )
 def test_short_and_messy_utf8(text: str) -> None:
     assert decode(text.encode(), "chat.txt") == text

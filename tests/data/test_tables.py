@@ -59,6 +59,7 @@ def outline(items: list[Item]) -> list[object]:
         CLEAN.replace("\n", ",\n").replace("shop,", "shop"),
         CLEAN.replace("\n", "\n\n,,,,\n"),
         CLEAN.replace("\n8", "\nid,text,target,label,shop\n8"),
+        CLEAN.replace("negative", "Ｎｅｇａｔｉｖｅ."),
         "Reviews\nComments, March\n\n" + CLEAN,
         "sep=;\nid;text;target;label;shop\n007;Cold, again.;soup;negative;Zoë’s\n8;NA;None",
         "ID\tSentence\tAspect\tPolarity\tshop\n007\tCold, again.\tsoup\tNEG\tZoë’s\n"
@@ -167,6 +168,12 @@ def test_melds_layout(path: Path) -> None:
 )
 def test_turns_group_into_dialogues(path: Path, text: str, expected: list[object]) -> None:
     assert outline(read(path, text)) == expected
+
+
+def test_a_speaker_is_the_same_however_accents_are_stored(path: Path) -> None:
+    (dialogue,) = read(path, "speaker,text\nZoë,Hi\nZoe\u0308,Bye")
+    assert isinstance(dialogue, Dialogue)
+    assert {turn.speaker for turn in dialogue.turns} == {"Zoë"}
 
 
 def test_synonyms_map_onto_the_emotions_in_use(path: Path) -> None:

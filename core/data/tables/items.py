@@ -1,5 +1,6 @@
 """A row's fields, checked and made into a sentence or a turn. The same for every format."""
 
+import unicodedata
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -32,8 +33,12 @@ class Fields(NamedTuple):
 
 
 def split_fields(cells: Mapping[str, str], names_by_role: Mapping[str, str]) -> Fields:
+    # Composed accents make a speaker or a target match wherever it is repeated.
     return Fields(
-        {role: cells.get(name, "").strip() for role, name in names_by_role.items()},
+        {
+            role: unicodedata.normalize("NFC", cells.get(name, "").strip())
+            for role, name in names_by_role.items()
+        },
         {name: cell for name, cell in cells.items() if name not in names_by_role.values()},
     )
 

@@ -2,6 +2,7 @@
 
 import re
 import reprlib
+import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -66,7 +67,8 @@ def _match(written: str, labels: Sequence[str]) -> str | None:
 
 
 def _plain(label: str) -> str:
-    return " ".join(label.casefold().replace("_", " ").split())
+    words = unicodedata.normalize("NFKC", label).casefold().replace("_", " ").split()
+    return " ".join(words).removesuffix(".")
 
 
 def _unknown(written: str, labels: Sequence[str]) -> InputError:

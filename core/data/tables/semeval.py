@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException, ElementTree
 
-from core.data.rows import Span
+from core.data.rows import Sentence, Span
 from core.data.tables.items import BadRow, Item, make_sentence, split_fields
 from core.data.tables.labels import Labels
 from core.errors import InputError
@@ -68,14 +68,14 @@ def _item(cells: dict[str, str], labels: Labels) -> Item:
         sentence = make_sentence(fields, labels)
     except InputError as error:
         return BadRow(error=str(error), id=cells.get("id") or None, columns=cells)
-    return sentence.model_copy(update={"span": _span(cells["text"], sentence.target, *offsets)})
+    return sentence.model_copy(update={"span": _span(sentence, cells["text"], *offsets)})
 
 
-def _span(raw_text: str, target: str | None, start: str, end: str) -> Span | None:
+def _span(sentence: Sentence, raw_text: str, start: str, end: str) -> Span | None:
     """The offsets within the stripped text, if they really mark the target."""
     indent = len(raw_text) - len(raw_text.lstrip())
     try:
         span = int(start) - indent, int(end) - indent
     except ValueError:
         return None
-    return span if min(span) >= 0 and raw_text.strip()[slice(*span)] == target else None
+    return span if min(span) >= 0 and sentence.text[slice(*span)] == sentence.target else None
