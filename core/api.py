@@ -1,7 +1,8 @@
 """Subtext from Python. The command line and the app are built on this one object."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from core.data.pasted import read_dialogue
 from core.data.rows import Dialogue, Sentence, Turn
@@ -9,12 +10,17 @@ from core.emotion.banks import STARTER
 from core.emotion.options import DialogueOptions
 from core.emotion.pipeline import EmotionPipeline
 from core.emotion.trace import DialogueTrace
+from core.evaluation.running import Job, Progress
+from core.evaluation.sources import corpus_source, file_source
 from core.models.checkpoint import read_manifest
 from core.models.shelf import DEFAULT_EMBEDDER, Shelf
 from core.sentiment.options import SentenceOptions
 from core.sentiment.pipeline import SentimentPipeline
 from core.sentiment.reasoner import Reasoner
 from core.sentiment.trace import SentenceTrace
+
+if TYPE_CHECKING:
+    from core.evaluation.run import Run
 
 
 class Subtext:
@@ -57,3 +63,33 @@ class Subtext:
             turns=read_dialogue(turns).turns if isinstance(turns, str) else turns
         )
         return self.emotion.read([row], DialogueOptions.checked(**options))[0]
+
+    def batch(
+        self,
+        file: str | Path,
+        out: str | Path | None = None,
+        *,
+        overwrite: bool = False,
+        blame: bool = True,
+        on_progress: Callable[[Progress], object] | None = None,
+        **options: object,
+    ) -> "Run":
+        """Reads every row of a file, or resumes. `options` are those of both methods above."""
+        job = Job(self, file_source(file, **options), out, overwrite=overwrite, blame=blame)
+        return job.finish(on_progress)
+
+    def evaluate(
+        self,
+        corpus: str,
+        split: str = "test",
+        limit: int | None = None,
+        out: str | Path | None = None,
+        *,
+        overwrite: bool = False,
+        blame: bool = True,
+        on_progress: Callable[[Progress], object] | None = None,
+        **options: object,
+    ) -> "Run":
+        """As `batch`, on a split of a corpus."""
+        source = corpus_source(corpus, split, limit, **options)
+        return Job(self, source, out, overwrite=overwrite, blame=blame).finish(on_progress)

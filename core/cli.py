@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from core.commands import corpora, reading, serving, training
+from core.commands import corpora, reading, runs, serving, training
 from core.errors import InputError, SubtextError
 
 app = typer.Typer(
@@ -18,6 +18,8 @@ app = typer.Typer(
 app.command("app")(serving.serve)
 app.command()(reading.sentence)
 app.command()(reading.dialogue)
+app.command()(runs.batch)
+app.command()(runs.evaluate)
 app.command()(training.train)
 app.add_typer(corpora.app, name="data")
 
