@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from core.data.pasted.clock import DIVIDER, PAD
@@ -12,6 +12,8 @@ from core.data.pasted.transcript import Draft, Transcript, check_raw_length
 
 NAME = rf"(\S[^\n]{{0,{MAX_NAME_CHARACTERS}}}?)"
 NAME_WITHOUT_COLON = rf"([^\s:：][^\n:：]{{0,{MAX_NAME_CHARACTERS}}}?)"
+WORKPLACE_NAME = rf"(?!\d{{1,2}}:)([^\s:\[][^\n:?!]{{0,{MAX_NAME_CHARACTERS}}}?)"
+CAPITALISED_NAME = r"((?:[^\W\da-z_][\w'’.-]{0,24}+,? ){0,3}?[^\W\da-z_][\w'’-]{0,24}?(?: \d)??)"
 END = rf"{PAD}$"
 EMOJI = r"(?::[\w+'-]{1,40}:|[\u2190-\u2bff\ufe0f\u200d\U0001f000-\U0001faff])"
 FILE_NAME = r"[^\n/]{1,80}\.(?i:png|jpe?g|gif|heic|webp|pdf|docx?|xlsx?|pptx?|zip|mp[34]|mov)"
@@ -19,14 +21,16 @@ FILE_NAME = r"[^\n/]{1,80}\.(?i:png|jpe?g|gif|heic|webp|pdf|docx?|xlsx?|pptx?|zi
 _OPENING_CHARACTERS = 20_000
 # "Today" is a divider between messages, and an answer when it is the whole message.
 _DATE_DIVIDER = rf"(?<=\n){DIVIDER}(?=\s*+(?:(?i:new(?: messages)?)\s*+)?\Z)"
-_BARE_TIME_LAST = re.compile(r"(?:^|\n)\d{1,2}:\d\d\Z")
+_BARE_TIME_LAST = re.compile(r"(?:^|\n|[—–] )\d{1,2}:\d\d\Z")
+# A recording's title, date and length look like a header and a message.
+_RECORDING_LENGTH = r"\n{1,2}(?:\d{1,2}h )?\d{1,2}m \d{1,2}s$"
 
 
 @dataclass(frozen=True)
 class App:
     """How an app writes a chat, as patterns that are compiled on first use.
 
-    A header's one capturing group is the name; without it the same speaker goes on, and
+    A header's last capturing group is the name; without it the same speaker goes on, and
     an empty name marks the app's own message. `notices` (whole lines) and `marks` (ends of
     lines) are keyed by the reason for leaving them out. `clue` must occur if it is given.
     """
@@ -34,12 +38,13 @@ class App:
     kind: str
     headers: tuple[str, ...]
     notices: dict[str, str]
-    marks: dict[str, str]
+    marks: dict[str, str] = field(default_factory=dict)
     clue: str = ""
 
     @cached_property
     def header(self) -> re.Pattern[str]:
-        return re.compile(rf"^{PAD}(?:{'|'.join(self.headers)})", re.MULTILINE)
+        layouts = "|".join(self.headers)
+        return re.compile(rf"^{PAD}(?:{layouts})(?!{_RECORDING_LENGTH})", re.MULTILINE)
 
     @cached_property
     def noise(self) -> re.Pattern[str]:
@@ -67,10 +72,15 @@ def _first_header(opening: str, app: App) -> int | None:
     named = [header for header in app.header.finditer(opening) if header.lastindex]
     if not named:
         return None
-    above = [line for line in opening[: named[0].start()].split("\n") if line.strip()]
-    if above and (len(named) <= 1 + sum(map(is_named, above)) or is_named(above[0])):
-        return None
-    return named[0].start()
+    start = named[0].start()
+    above = [line for line in opening[:start].split("\n") if line.strip()]
+    if len(named) == 1:
+        # On its own it may be a meeting's title and time, or a line that ends in a time.
+        below = opening[named[0].end() :].split("\n")[1:]
+        chance = above or _BARE_TIME_LAST.search(named[0][0]) or sum(map(is_named, below)) > 1
+        return None if chance else start
+    quoted = above and (is_named(above[0]) or sum(map(is_named, above)) + 1 >= len(named))
+    return None if quoted else start
 
 
 def _read_as(text: str, app: App) -> Transcript:

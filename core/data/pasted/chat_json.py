@@ -1,30 +1,34 @@
 """Messages as JSON or JSON Lines: chat APIs, ShareGPT and Subtext's own output."""
 
+import ast
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from core.data.pasted.transcript import Draft, Transcript, check_line_count
 from core.errors import InputError
 
 _OPENING = re.compile(
-    r"""\s*+(?:```\w*+\s*+)?(?=(?:\[\s*+){0,2}\{\s*+(?:"[^"\n]*+"|'\w++')\s*+:"""
+    r"""\s*+(?:```\w*+\s*+)?(?:\w++ = )?(?=(?:\[\s*+){0,2}\{\s*+(?:"[^"\n]*+"|'\w++')\s*+:"""
     r"""|\[\s*+"(?:[^"\\\n]|\\.)*+"\s*+[,\]]\s*+(?:"|\Z)|(?:\[\s*+\]|\{\s*+\})\s*+\Z)"""
 )
 _BETWEEN_VALUES = re.compile(r"[\s,]*+(?:```\s*+)?")
 _LIST_KEYS = (
     *("turns", "messages", "chat_messages", "conversations", "conversation"),
     *("dialogue", "dialog", "utterances", "contents", "input", "data"),
+    *("chat", "history", "transcript", "segments", "choices"),
 )
 _SPEAKER_KEYS = ("speaker", "name", "sender_name", "author", "sender", "from", "user", "role")
-_TEXT_KEYS = ("text", "content", "value", "utterance", "message", "parts", "body")
+_TEXT_KEYS = ("text", "content", "value", "utterance", "message", "parts", "body", "line")
 _UNSPOKEN_ROLES = {
     **dict.fromkeys(("system", "developer"), "system message"),
     **dict.fromkeys(("tool", "function", "function_call", "observation"), "tool message"),
 }
 _SPOKEN_PARTS = (None, "text", "input_text", "output_text")
 _EXCERPT_CHARACTERS = 200
+_MAX_LITERAL_CHARACTERS = 200_000
 
 
 def read(text: str) -> Transcript | None:
@@ -45,10 +49,21 @@ def read(text: str) -> Transcript | None:
 def _values(text: str, position: int) -> Iterator[Any]:
     decoder = json.JSONDecoder(strict=False)
     while position < len(text):
-        value, position = decoder.raw_decode(text, position)
+        try:
+            value, position = decoder.raw_decode(text, position)
+        except json.JSONDecodeError as error:
+            value, position = _python_literal(text[position:], error), len(text)
         yield value
         if between := _BETWEEN_VALUES.match(text, position):
             position = between.end()
+
+
+def _python_literal(source: str, error: json.JSONDecodeError) -> Any:
+    """Messages copied from Python have single quotes or a last comma. Nothing in them is run."""
+    if len(source) <= _MAX_LITERAL_CHARACTERS:
+        with suppress(SyntaxError, ValueError, TypeError, MemoryError):
+            return json.loads(json.dumps(ast.literal_eval(source.rstrip("`\n "))))
+    raise error
 
 
 def _add(draft: Draft, value: Any) -> None:
@@ -65,10 +80,11 @@ def _add(draft: Draft, value: Any) -> None:
 
 
 def _add_object(draft: Draft, fields: dict[str, Any]) -> None:
-    lists = [fields[key] for key in _LIST_KEYS if isinstance(fields.get(key), list)]
     content = _first(fields, _TEXT_KEYS)
-    role = str(_first(fields, ("role", "from", "speaker"))).lower()
-    if lists:
+    role = str(_first(fields, ("role", "from")))
+    lists = [fields[key] for key in _LIST_KEYS if isinstance(fields.get(key), list)]
+    if lists and not (content and _speaker(fields)):
+        draft.leave_out(None, _spoken(draft, content), "not a message")
         draft.leave_out(None, _spoken(draft, fields.get("system")), "system message")
         _add(draft, lists[0])
     elif isinstance(content, dict) and "role" in content:

@@ -5,6 +5,9 @@ from core.data.pasted.clock import DATED_TIME, NUMERIC_DATE, PAD, STAMP, TIME
 
 _BADGE = r"(?:(?:Verified )?(?:APP|BOT|App|Bot)|OP|\[[^\n\[\]]{1,4}\],?|Role icon, [^\n—]{1,40}?)"
 _BADGES = rf"(?:{PAD}\n?{PAD}(?<!\w){_BADGE}){{0,3}}"
+_SENDER = rf"{NAME_WITHOUT_COLON}{_BADGES}"
+# The last is "Yesterday at" in a language that DAY does not list.
+_SENT_AT = rf"(?:{STAMP}|{NUMERIC_DATE}(?<=\d{{4}})|[^\W\da-z]\w{{1,11}} \w{{1,3}} {TIME})"
 _HOVER_TIME = rf"\[\n?{TIME}\n?\](?:{DATED_TIME})?"
 
 NOTICES = {
@@ -16,8 +19,8 @@ NOTICES = {
     "quoted reply": r"> [^\n]*",
     "deleted message": r"Original message was deleted|Message could not be loaded",
     "system notice": (
-        rf"NEW|Forwarded|[^\n]{{1,60}}(?: pinned a message to this channel| started a (?:thread|call)"
-        r"| joined the (?:server|party)\.)[^\n]*"
+        r"(?<=\n)NEW|Forwarded|[^\n]{1,60} (?:pinned a message to this channel"
+        r"|started a (?:thread:|call that)|joined the (?:server|party)\.)[^\n]*"
     ),
 }
 MARKS = {"edit mark": rf"\(edited\)(?:{DATED_TIME})?"}
@@ -25,8 +28,8 @@ MARKS = {"edit mark": rf"\(edited\)(?:{DATED_TIME})?"}
 COSY = App(
     kind="Discord",
     headers=(
-        rf"{NAME_WITHOUT_COLON}{_BADGES}{PAD}\n?{PAD}(?<=\s)[—–]{PAD}(?:{STAMP}|{NUMERIC_DATE}(?<=\d{{4}})|\w+ \w+ {TIME}){END}",
-        rf"{NAME_WITHOUT_COLON}{_BADGES}(?: - |(?<=\S))(?=Today|Yesterday|\d\d/\d\d/){DATED_TIME}{END}",
+        rf"{_SENDER}{PAD}\n?{PAD}(?<=\s)[—–]{PAD}{_SENT_AT}{END}",
+        rf"{_SENDER}(?: - |(?<=\S))(?=Today|Yesterday|\d\d/\d\d/){DATED_TIME}{END}",
         rf"{_HOVER_TIME}{END}",
     ),
     notices=NOTICES,

@@ -32,7 +32,8 @@ _APPS = (
     zoom.APP,
     discord.COSY,
     discord.COMPACT,
-    teams.APP,
+    teams.CHAT,
+    teams.TRANSCRIPT,
     slack.APP,
     messenger.APP,
 )
@@ -52,11 +53,12 @@ def read_dialogue(text: str) -> Transcript:
 
 def _read_lines(text: str) -> Transcript:
     lines = split_lines(text)
+    text = "\n".join(line.text for line in lines)
     return (
         subtitles.read(lines)
         or chat.read(text, _APPS)
-        or table.read(text)
         or markdown.read(lines)
+        or table.read(text)
         or screenplay.read(lines)
         or lists.read(lines)
         or plain.read(lines)

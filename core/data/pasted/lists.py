@@ -7,9 +7,11 @@ from core.data.pasted import plain
 from core.data.pasted.labels import is_named
 from core.data.pasted.transcript import Draft, Line, Transcript
 
-MARKER = r"(?:(?:\(?\d{1,4}[.)、]|\[\d{1,4}\]|#\d{1,4})(?!\d)|\d{1,4}:? (?=\w+: )|[*+] |[•◦▪●·‣]|>{1,2} |[-–—―](?![-–—\d]))"
+_NUMBER = r"(?:\(?\d{1,4}[.)、]|\[\d{1,4}\]|#\d{1,4})(?!\d)|\d{1,4}:? (?=[A-Z]\w{0,30}: )"
+_BULLET = r"[*+] |[•◦▪●·‣]|>{1,2} |[-–—―](?![-–—])"
+MARKER = rf"(?:{_NUMBER}|{_BULLET})"
 
-_ITEM = re.compile(rf"\s*{MARKER}\s*")
+_ITEM = re.compile(rf"\s*+{MARKER}\s*+(?=\S)")
 
 
 def read(lines: Sequence[Line], draft: Draft | None = None) -> Transcript | None:
@@ -18,11 +20,11 @@ def read(lines: Sequence[Line], draft: Draft | None = None) -> Transcript | None
     if not items:
         return None
     above = written[: written.index(items[0])]
-    mostly_items = len(items) > 1 and 2 * len(items) >= len(written)
-    # A list under a speaker's line is part of what they say.
-    if any(is_named(line.text) for line in above) or (len(items) < len(written) and len(items) < 2):
-        return None
-    if len(above) > 1 and not mostly_items:
+    # A list under a speaker's line, or a short one among bare lines, is part of what is said.
+    introduced = any(is_named(line.text) for line in above)
+    incidental = 2 * len(items) < len(written) and len(above) > 1
+    alone = len(items) == 1 and not is_named(_ITEM.sub("", items[0].text, count=1))
+    if introduced or incidental or alone:
         return None
     margin = items[0].indent
     return plain.read([_unmark(line, margin) for line in lines], draft or Draft("List"))

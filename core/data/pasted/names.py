@@ -12,7 +12,7 @@ EXTENSION = (
 
 # Words that introduce what follows: "Honestly:", "Bad news:", "Date:".
 _LEAD_IN_WORDS = """
-    actually address advice again agenda also and answer anyway attendees basically besides
+    actually address advice again agenda also answer anyway attendees basically besides
     bonus bring btw but caution channel characters code conclusion cons context correction
     cost date deadline definition details disclaimer downside draft duration e.g edit eg email
     error eta example fact finally first fine fix frankly fwiw fyi goal hello hey hi hint
@@ -35,17 +35,21 @@ _CLAUSE_WORDS = """
     this told try us want was we went were wrote you you're
 """
 # Words that a description may hold ("Man at the bar"), and a name seldom does.
-_LINKING_WORDS = "a an at for from in my of on one or our the three to two with your"
+_LINKING_WORDS = "a an and at for from in my of on or our the to with your"
+# Words that start a phrase, not a description: "One request:", "For dinner:".
+_STARTING_WORDS = "after and another as at before by for from in just on one or three to two with"
 
 _LEAD_INS = frozenset(_LEAD_IN_WORDS.split())
 _CLAUSES = frozenset(_CLAUSE_WORDS.split())
+_STARTS = frozenset(_STARTING_WORDS.split())
 _LINKS = frozenset(_LINKING_WORDS.split())
 
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _WORD = re.compile(r"[^\W_]+(?:['.;-][^\W_]+)*")
 # A full stop after four lower-case letters ends a sentence; "Dr." and "Prof." are shorter.
 _SENTENCE_MARK = re.compile(
-    r"[!?！？。，;=…{}]|[a-z]{4}\. |\.\.|www\.|^(?:[\"“(\[]|#+ |\*\*)|, [a-z]| [—–] "
+    r"[!?！？。，;=…{}]|[a-z]{4}\. |\.\.|www\.|, [a-z]| [—–] "
+    r"|^(?:[\"“(\[•]|[-–—*+>#]+ |\*\*|\d+[.)] )"
 )
 _WITHOUT_INVISIBLE = dict.fromkeys(map(ord, INVISIBLE))
 
@@ -70,8 +74,11 @@ def likeness(label: str) -> Likeness:
     capitalised = not any(word[0].islower() for word in words)
     if lowered & _CLAUSES and not (capitalised and len(words) <= 3):
         return Likeness.PROSE
+    if words[0].lower() in _STARTS and not capitalised:
+        return Likeness.PROSE
     if lowered & _LEAD_INS:
-        titled = capitalised and all(len(word) > 2 for word in words) and lowered - _LEAD_INS
+        # "So Yeon" and "Ann Price" are names; "Plan B" and "Step 2" are not.
+        titled = capitalised and len(words[-1]) > 2 and lowered - _LEAD_INS
         return Likeness.NAME if titled else Likeness.PROSE
     if capitalised or (words[0][0].isupper() and words[-1][0].isupper()):
         return Likeness.NAME
@@ -83,4 +90,4 @@ def is_name(label: str) -> bool:
 
 
 def clean_name(name: str) -> str:
-    return " ".join(name.translate(_WITHOUT_INVISIBLE).split()).removeprefix("~").strip()
+    return " ".join(name.translate(_WITHOUT_INVISIBLE).split()).removeprefix("~").strip(" ,")

@@ -8,13 +8,13 @@ from core.data.pasted.labels import is_named
 from core.data.pasted.names import Likeness, likeness
 from core.data.pasted.transcript import Draft, Line, Transcript
 
-_SCENE = re.compile(
+SCENE = re.compile(
     r"(?:\d{1,4}[A-Z]?\.?\s+)?(?:INT|EXT|EST|I/E)[./ ].*|(?:ACT|SCENE) [A-Z\d]+\b.*"
     r"|FADE (?:IN|OUT|TO)\b.*|[A-Z ]{1,20} TO:|CUT TO BLACK\.?|THE END\.?|END OF [A-Z ]+\.?"
 )
 _PAGE_MARK = re.compile(r"\(MORE\)|\(?CONTINUED\)?:?(?: \(\d+\))?|\d{1,3}\.")
 _CUE = re.compile(r"@?([^()^:!?]{1,40}?)(?: ?\([^()]{1,40}\)){0,3}(?: ?\^|\.)?")
-_DIRECTION = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+DIRECTION = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 
 
 def read(lines: Sequence[Line]) -> Transcript | None:
@@ -26,7 +26,7 @@ def read(lines: Sequence[Line]) -> Transcript | None:
     speech: list[Line] = []
     for line in lines:
         text = line.text.strip()
-        if line.number in cues or _SCENE.fullmatch(text) or _ends_speech(line, speech):
+        if line.number in cues or SCENE.fullmatch(text) or _ends_speech(line, speech):
             if cue:
                 _add(draft, cues[cue.number], cue, speech)
             cue, speech = (line if line.number in cues else None), []
@@ -60,7 +60,7 @@ def _cues(lines: Sequence[Line]) -> dict[int, str]:
 
 def _character(text: str) -> str | None:
     cue = _CUE.fullmatch(text)
-    if not cue or _SCENE.fullmatch(text) or _PAGE_MARK.fullmatch(text):
+    if not cue or SCENE.fullmatch(text) or _PAGE_MARK.fullmatch(text):
         return None
     name = cue[1].strip()
     in_capitals = re.sub(r"\bMa?c", "", name).isupper() and name[0].isalnum()
@@ -70,7 +70,7 @@ def _character(text: str) -> str | None:
 def _is_screenplay(lines: Sequence[Line], cues: dict[int, str]) -> bool:
     if not cues or len(cues) <= sum(is_named(line.text) for line in lines[: min(cues)]):
         return False
-    if any(_SCENE.fullmatch(line.text.strip()) for line in lines):
+    if any(SCENE.fullmatch(line.text.strip()) for line in lines):
         return len(cues) > sum(is_named(line.text) for line in lines)
     written = [line for line in lines if line.text]
     recurs = len(set(cues.values())) < len(cues)
@@ -87,8 +87,8 @@ def _ends_speech(line: Line, speech: Sequence[Line]) -> bool:
 def _add(draft: Draft, name: str, cue: Line, speech: Sequence[Line]) -> None:
     text = "\n".join(line.text for line in speech)
     number, position = cue.number + 1, 0
-    for direction in _DIRECTION.finditer(text):
+    for direction in DIRECTION.finditer(text):
         number += text.count("\n", position, direction.start())
         position = direction.start()
         draft.leave_out(number, " ".join(direction[0].split()), "stage direction")
-    draft.start(cue.number, name, " ".join(_DIRECTION.sub(" ", text).split()))
+    draft.start(cue.number, name, " ".join(DIRECTION.sub(" ", text).split()))

@@ -1,23 +1,21 @@
 """Slack, copied from a channel or a thread."""
 
-from core.data.pasted.chat import EMOJI, END, FILE_NAME, App
+from core.data.pasted.chat import CAPITALISED_NAME, EMOJI, END, FILE_NAME, WORKPLACE_NAME, App
 from core.data.pasted.clock import AGO, DATED_TIME, GAP, PAD, SPACE, STAMP, TIME
 
-_NAME = r"(?!\d{1,2}:)([^\s:\[][^\n:?!]{0,50}?)"
-_CAPITALISED = r"((?:[^\W\da-z_][\w'’.-]{0,24} ){0,3}[^\W\da-z_][\w'’-]{0,24})"
 _BADGE = r"(?::[\w+'-]{1,40}:|(?<!\w)(?:APP|WORKFLOW)|(?<=\w)APP)"
 _BADGES = rf"(?:{PAD}\n?{PAD}{_BADGE}){{0,2}}"
 _WHEN = rf"(?:{STAMP}|{AGO})"
 _BRACKETED = rf"\[{_WHEN}\](?:\(https://\S{{1,200}}\))?"
 
 HEADERS = (
-    rf"{_NAME}{_BADGES}{PAD}\n?{PAD}(?<={SPACE}{SPACE})(?:{_WHEN}{END}|{_BRACKETED})",
-    rf"{_NAME}{_BADGES}{GAP}{_BRACKETED}{END}",
-    rf"{_NAME}{_BADGES}{PAD}\n(?:{PAD}{_BADGE}{PAD}|{GAP}){_WHEN}{END}",
+    rf"{WORKPLACE_NAME}{_BADGES}{PAD}\n?{PAD}(?<={SPACE}{SPACE})(?:{_WHEN}{END}|{_BRACKETED})",
+    rf"{WORKPLACE_NAME}{_BADGES}{GAP}{_BRACKETED}{END}",
+    rf"{WORKPLACE_NAME}{_BADGES}{PAD}\n(?:{PAD}{_BADGE}{PAD}|{GAP}){_WHEN}{END}",
     # With its indent lost, only the clock or the name tells a header from a message and a time.
-    rf"{_NAME}{PAD}\n(?:{DATED_TIME}|{TIME}(?<!\d)){END}",
-    rf"(?:\A|(?<=\n\n)){_NAME}{PAD}\n{_WHEN}{END}",
-    rf"{_CAPITALISED}{PAD}\n{TIME}{END}",
+    rf"{WORKPLACE_NAME}{PAD}\n(?:{DATED_TIME}|{TIME}(?<!\d)){END}",
+    rf"(?:\A|(?<=\n\n)){WORKPLACE_NAME}{PAD}\n{_WHEN}{END}",
+    rf"{CAPITALISED_NAME}{PAD}\n{TIME}{END}",
     rf"\d{{1,2}}:\d\d$|{_BRACKETED}",
 )
 NOTICES = {
@@ -34,7 +32,7 @@ NOTICES = {
         r"|set the channel (?:topic|description|purpose)[^\n]*|Pinned by [^\n]+|Saved for later"
     ),
 }
-MARKS = {"edit mark": r"\(edited\)\s?"}
+MARKS = {"edit mark": r"\(edited\)"}
 
 APP = App(
     kind="Slack",

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from core.data.limits import MAX_TEXT_CHARACTERS
 from core.data.pasted.labels import find_speakers, is_named, split_label
-from core.data.pasted.names import clean_name
-from core.data.pasted.transcript import Draft, Line, Transcript, ends_sentence
+from core.data.pasted.names import clean_name, is_name
+from core.data.pasted.screenplay import DIRECTION
+from core.data.pasted.transcript import Draft, Line, Transcript, check_raw_length, ends_sentence
 
 _TIME = r"\d{1,3}:\d{1,2}(?::\d{1,2})?(?:[.,]\d{1,3})?"
 _TIMING = re.compile(rf"\s*{_TIME}(?: *(?:--?>|[–—]>|→) *{_TIME}|,{_TIME}$)")
@@ -18,8 +19,9 @@ _VOICE = re.compile(r"<v(?:\.[\w.-]{1,40})?\s([^<>]{1,80})>")
 _TAG = re.compile(
     r"</?(?i:[ibusvc]|font|lang|ruby|rt|span)(?:[.\s][^<>]{0,120})?>|<[\d:.]{5,12}>|\{\\[^{}]{0,120}\}"
 )
-_SOUND = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|[♪♫][^♪♫]*[♪♫]?")
+_SOUND = re.compile(rf"{DIRECTION.pattern}|[♪♫][^♪♫]*[♪♫]?")
 _NEW_VOICE = re.compile(r"(?:[-–—](?!-)|>>+)\s*")
+_SECOND_VOICE = re.compile(r"(?<=[.!?]) (?=-(?!-) ?\w)")
 
 
 class _Piece(NamedTuple):
@@ -40,7 +42,7 @@ def read(lines: Sequence[Line]) -> Transcript | None:
     cues = list(_cues(lines, draft))
     names_above = _names_above(cues)
     pieces = [piece for cue in cues for piece in _pieces(cue, names_above, draft)]
-    _join(_name(pieces), draft)
+    _join(list(_name(pieces, draft)), draft)
     return draft.finish()
 
 
@@ -70,60 +72,74 @@ def _cues(lines: Sequence[Line], draft: Draft) -> Iterator[list[Line]]:
 def _names_above(cues: Sequence[list[Line]]) -> bool:
     """Teams' Word transcript has the name on each cue's first line."""
     written = [cue for cue in cues if cue]
-    return len(written) > 1 and all(
-        len(cue) > 1
-        and cue[0].text[0].isupper()
-        and is_named(f"{cue[0].text}:")
-        and not cue[1].text[0].islower() | ends_sentence(cue[0].text)
-        for cue in written
-    )
+    return len(written) > 1 and all(len(cue) > 1 and _is_full_name(cue[0].text) for cue in written)
+
+
+def _is_full_name(text: str) -> bool:
+    words = text.split()
+    capitalised = words[0][0].isupper() and not words[-1][0].islower() and not text.isupper()
+    return capitalised and is_name(text) and not text.endswith((".", ",")) and ":" not in text
 
 
 def _pieces(cue: list[Line], name_above: bool, draft: Draft) -> Iterator[_Piece]:
-    voices: list[tuple[int, str | None, list[str], bool]] = []
+    voices: list[list[_Piece]] = []
     if name_above and cue:
-        voices.append((cue[0].number, cue[0].text, [], False))
+        voices.append([_Piece(cue[0].number, cue[0].text, "", False)])
         cue = cue[1:]
-    for line in cue:
-        unvoiced, *voiced = _VOICE.split(line.text)
-        for voice, raw in zip([None, *voiced[::2]], [unvoiced, *voiced[1::2]], strict=True):
-            text = html.unescape(_TAG.sub("", raw)).strip()
-            dash = _NEW_VOICE.match(text)
-            if voice or dash or not voices or _has_capital_label(text):
-                speaker = voice and clean_name(html.unescape(voice))
-                voices.append((line.number, speaker, [], bool(dash)))
-            voices[-1][2].append(text[dash.end() :] if dash else text)
-    for number, speaker, parts, changes in voices:
-        text = " ".join(parts)
-        label = None if speaker else split_label(text)
-        # Brackets before the colon belong to the name: "Kwame (he/him): ...".
-        start = len(text.rstrip()) - len(label.text) if label and is_named(text) else 0
-        for sound in _SOUND.findall(text, start):
-            draft.leave_out(number, sound, "sound effect")
-        if text := " ".join((text[:start] + _SOUND.sub("", text[start:])).split()):
-            yield _Piece(number, speaker, text, changes)
+    for piece in (piece for line in cue for piece in _split(line)):
+        if piece.speaker or piece.changes or not voices or _has_capital_label(piece.text):
+            voices.append([])
+        voices[-1].append(piece)
+    for voice in voices:
+        text = " ".join(piece.text for piece in voice).strip()
+        check_raw_length(text, voice[0].line)
+        if text := _without_sounds(text, voice[0].line, draft):
+            yield voice[0]._replace(text=text)
+
+
+def _split(line: Line) -> Iterator[_Piece]:
+    """One line's text without tags, cut wherever a voice tag or a dash starts a new voice."""
+    unvoiced, *voiced = _VOICE.split(line.text)
+    for voice, tagged in zip(["", *voiced[::2]], [unvoiced, *voiced[1::2]], strict=True):
+        text = html.unescape(_TAG.sub("", tagged)).strip()
+        for part in _SECOND_VOICE.split(text):
+            dash = _NEW_VOICE.match(part)
+            speaker = clean_name(html.unescape(voice)) or None
+            yield _Piece(line.number, speaker, part[dash.end() if dash else 0 :], bool(dash))
+
+
+def _without_sounds(text: str, line: int, draft: Draft) -> str:
+    label = split_label(text)
+    # Brackets before the colon belong to the name: "Kwame (he/him): ...".
+    start = len(text) - len(label.text) if label and is_name(label.name) else 0
+    for sound in _SOUND.findall(text, start):
+        draft.leave_out(line, sound, "sound effect")
+    return " ".join((text[:start] + _SOUND.sub("", text[start:])).split())
 
 
 def _has_capital_label(text: str) -> bool:
     label = split_label(text)
-    return label is not None and label.name.isupper() and is_named(text)
+    return label is not None and label.name.isupper() and is_name(label.name)
 
 
-def _name(pieces: list[_Piece]) -> Iterator[_Piece]:
+def _name(pieces: list[_Piece], draft: Draft) -> Iterator[_Piece]:
     """Zoom writes `Name: text` in every cue; films write `NAME:` in a few."""
     labels = find_speakers([Line(index, piece.text) for index, piece in enumerate(pieces)])
     for index, piece in enumerate(pieces):
         label = split_label(piece.text) if _has_capital_label(piece.text) else labels.get(index)
         if label and not piece.speaker:
+            draft.leave_out(piece.line, label.direction, "stage direction")
             piece = piece._replace(speaker=label.name, text=label.text)
         yield piece
 
 
-def _join(pieces: Iterator[_Piece], draft: Draft) -> None:
+def _join(pieces: Sequence[_Piece], draft: Draft) -> None:
+    # Automatic captions have no full stops, so there a cue's end says nothing.
+    punctuated = any(ends_sentence(piece.text) for piece in pieces)
     previous, speaker, length = "", None, 0
     for piece in pieces:
         length += 1 + len(piece.text)
-        same_voice = not piece.changes and piece.speaker in (None, speaker)
+        same_voice = piece.speaker == speaker if piece.speaker else punctuated and not piece.changes
         if same_voice and _runs_on(previous, piece) and length <= MAX_TEXT_CHARACTERS:
             draft.extend(piece.line, piece.text, joint=" ")
         else:

@@ -1,4 +1,4 @@
-"""CSV, TSV and Markdown tables with a turn in each row."""
+"""Tables with commas, semicolons, tabs or bars, and a turn in each row."""
 
 from collections.abc import Iterable, Sequence
 from itertools import islice
@@ -19,7 +19,7 @@ def read(text: str) -> Transcript | None:
     if header := _header(opening):
         rows = read_grid(text)
         for row in islice(rows, header.position):
-            draft.leave_out(None, " ".join(row), "title")
+            draft.leave_out(None, ", ".join(filter(None, row)), "title")
         next(rows)
         _add(draft, rows, header)
     elif _has_names_first(opening, text):
@@ -54,8 +54,8 @@ def _add(draft: Draft, rows: Iterable[list[str]], header: Header) -> None:
         # Cells past the header's width come from commas in a text that was not quoted.
         end = column + 1 + max(0, len(row) - width)
         cells = [*row[:column], ", ".join(filter(None, row[column:end])), *row[end:], *[""] * width]
-        if cells[column].strip(":-") or cells[column] in ("-", ":"):
+        if cells[column]:
             speaker = cells[header.roles["speaker"]] if "speaker" in header.roles else None
             draft.start(None, speaker, cells[column])
         else:
-            draft.leave_out(None, " ".join(row), "row with no text")
+            draft.leave_out(None, ", ".join(filter(None, row)), "row with no text")

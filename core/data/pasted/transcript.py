@@ -91,7 +91,8 @@ class Draft:
     def extend(self, line: int, text: str, joint: str = "\n") -> None:
         """Adds to the open turn. Above the first turn, a sentence is speech and a title is not."""
         if self._speech:
-            self._speech.parts.extend((joint, text))
+            if text or self._speech.parts[-1]:
+                self._speech.parts.extend((joint, text))
         elif ends_sentence(text):
             self.start(line, None, text)
         else:

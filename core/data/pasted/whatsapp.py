@@ -8,7 +8,10 @@ _STAMP = (
     rf"(?:\[(?:{_DATE_FIRST}|{ANY_TIME},{GAP}{NUMERIC_DATE})\]|{_DATE_FIRST}{GAP}[-–](?={SPACE}))"
 )
 # A notice may hold a colon too: Zoë created group "Allotment: plot 14".
-_NOTICE_VERB = r"\b(?:created (?:the )?group|changed (?:the|this|their|to)|pinned a)\b|\w\w+ \w+ [\"“„«][^\n\"”“»]*:"
+_NOTICE_VERB = (
+    r"\b(?:created (?:the )?group|changed (?:the|this|their|to)|pinned a)\b"
+    r"|\w \w{1,20} [\"“„«][^\n\"”“»]{0,100}:"
+)
 _SENDER = rf"(?![^\n:]{{0,80}}(?:{_NOTICE_VERB}))([^\n:]{{1,80}}):(?={SPACE}|$)"
 _MEDIA = "image|video|audio|sticker|GIF|document|Contact card|video note"
 
@@ -35,7 +38,10 @@ APP = App(
         ),
     },
     marks={
-        "edit mark": r"\u200e?<(?:This message was edited|[^<>\n]{5,40}(?:bearbeitet|editó[\w ]{0,20}|modifié|editada)\.?)>",
+        "edit mark": (
+            r"\u200e?<(?:This message was edited|Diese Nachricht wurde bearbeitet"
+            r"|Se editó este mensaje|Ce message a été modifié|Mensagem editada)\.?>"
+        ),
         "media": rf"\u200e(?:(?:{_MEDIA}) omitted|<[^<>\n]{{1,120}}>)",
     },
 )

@@ -26,5 +26,4 @@ APP = App(
         ),
         "quoted reply": rf"\AReplying to {_QUOTED}:?",
     },
-    marks={},
 )
