@@ -7,7 +7,7 @@ from functools import cached_property
 
 from core.data.pasted.clock import DIVIDER, PAD
 from core.data.pasted.labels import is_named
-from core.data.pasted.names import MAX_NAME_CHARACTERS, clean_name
+from core.data.pasted.names import MAX_NAME_CHARACTERS, clean_name, is_name
 from core.data.pasted.transcript import Draft, Transcript, check_raw_length
 
 NAME = rf"(\S[^\n]{{0,{MAX_NAME_CHARACTERS}}}?)"
@@ -102,10 +102,11 @@ def _read_as(text: str, app: App) -> Transcript:
         body_line = number + text.count("\n", header.start(), end - len(body))
         if speaker == "":
             draft.leave_out(body_line, body, "system notice")
-        elif not body:
-            draft.start(number, speaker)
-        elif speech := _without_noise(body, body_line, app, draft).strip():
-            draft.start(number, speaker, "\n".join(map(str.strip, speech.split("\n"))))
+        else:
+            speech = _without_noise(body, body_line, app, draft).strip()
+            # An empty turn is listed under its name, which matters if that was really speech.
+            if speech or not body or not is_name(speaker or ""):
+                draft.start(number, speaker, "\n".join(map(str.strip, speech.split("\n"))))
         if following is None:
             return draft.finish()
         number += text.count("\n", header.start(), end)

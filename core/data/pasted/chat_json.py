@@ -11,7 +11,8 @@ from core.data.pasted.transcript import Draft, Transcript, check_line_count
 from core.errors import InputError
 
 _OPENING = re.compile(
-    r"""\s*+(?:```\w*+\s*+)?(?:\w++ = )?(?=(?:\[\s*+){0,2}\{\s*+(?:"[^"\n]*+"|'\w++')\s*+:"""
+    r"""\s*+(?:```\w*+\s*+)?(?P<comments>(?://[^\n]*+\s*+)*+)(?:\w++ = )?"""
+    r"""(?=(?:\[\s*+){0,2}\{\s*+(?:"[^"\n]*+"|'\w++')\s*+:"""
     r"""|\[\s*+"(?:[^"\\\n]|\\.)*+"\s*+[,\]]\s*+(?:"|\Z)|(?:\[\s*+\]|\{\s*+\})\s*+\Z)"""
 )
 _BETWEEN_VALUES = re.compile(r"[\s,]*+(?:```\s*+)?")
@@ -36,6 +37,7 @@ def read(text: str) -> Transcript | None:
     if not opening:
         return None
     draft = Draft("JSON")
+    draft.leave_out(None, opening["comments"], "comment")
     try:
         for value in _values(text, opening.end()):
             _add(draft, value)
@@ -81,7 +83,8 @@ def _add(draft: Draft, value: Any) -> None:
 
 def _add_object(draft: Draft, fields: dict[str, Any]) -> None:
     content = _first(fields, _TEXT_KEYS)
-    role = str(_first(fields, ("role", "from")))
+    # A sender called "Developer" is a person, so only a role is read in any case.
+    role = str(fields.get("role", "")).lower() or str(fields.get("from"))
     lists = [fields[key] for key in _LIST_KEYS if isinstance(fields.get(key), list)]
     if lists and not (content and _speaker(fields)):
         draft.leave_out(None, _spoken(draft, content), "not a message")

@@ -23,11 +23,16 @@ def read(lines: Sequence[Line], draft: Draft | None = None) -> Transcript | None
     # A list under a speaker's line, or a short one among bare lines, is part of what is said.
     introduced = any(is_named(line.text) for line in above)
     incidental = 2 * len(items) < len(written) and len(above) > 1
-    alone = len(items) == 1 and not is_named(_ITEM.sub("", items[0].text, count=1))
-    if introduced or incidental or alone:
+    if introduced or incidental or (len(items) == 1 and _is_chance(items[0], written)):
         return None
     margin = items[0].indent
     return plain.read([_unmark(line, margin) for line in lines], draft or Draft("List"))
+
+
+def _is_chance(item: Line, written: Sequence[Line]) -> bool:
+    """One line that starts like an item is seldom a list: `42. That many.`"""
+    numbered = item.text.lstrip()[0].isdigit()
+    return (numbered or len(written) > 1) and not is_named(_ITEM.sub("", item.text, count=1))
 
 
 def _unmark(line: Line, margin: int) -> Line:

@@ -1,6 +1,7 @@
 """Tells a speaker's name from prose that happens to end in a colon."""
 
 import re
+import unicodedata
 from enum import Enum, auto
 
 from core.data.pasted.transcript import INVISIBLE
@@ -62,7 +63,7 @@ class Likeness(Enum):
 
 def likeness(label: str) -> Likeness:
     """How much the words before a colon look like a name, taken without their context."""
-    bare = _ASIDE.sub("", label).strip()
+    bare = _ASIDE.sub("", unicodedata.normalize("NFC", label)).strip()
     words = _WORD.findall(bare.replace("’", "'"))
     lowered = {word.lower() for word in words}
     if not bare or len(words) > 6 or _SENTENCE_MARK.search(bare):
@@ -78,7 +79,9 @@ def likeness(label: str) -> Likeness:
         return Likeness.PROSE
     if lowered & _LEAD_INS:
         # "So Yeon" and "Ann Price" are names; "Plan B" and "Step 2" are not.
-        titled = capitalised and len(words[-1]) > 2 and lowered - _LEAD_INS
+        titled = (
+            all(word[0].isupper() for word in words) and len(words[-1]) > 2 and lowered - _LEAD_INS
+        )
         return Likeness.NAME if titled else Likeness.PROSE
     if capitalised or (words[0][0].isupper() and words[-1][0].isupper()):
         return Likeness.NAME

@@ -33,10 +33,12 @@ def _header(rows: Sequence[list[str]]) -> Header | None:
     """A line of speech may be "Message" too, so a header needs a second column or a set name."""
     for position, row in enumerate(rows):
         alone = position == 0 and plain_name("".join(row)) in ("text", "utterance")
-        if alone or (len(row) > 1 and header_score(row) > 3):
+        # Under "Exported: today" it is a header; in the middle of a chat it is something said.
+        in_chat = any(is_named(above[0]) for above in rows[:position]) and any(
+            len(below) != len(row) for below in rows[position : position + 3]
+        )
+        if alone or (len(row) > 1 and header_score(row) > 3 and not in_chat):
             return find_header(rows[: position + 1], turns=True)
-        if is_named(row[0]):
-            break
     return None
 
 
