@@ -20,6 +20,7 @@ app.command()(reading.sentence)
 app.command()(reading.dialogue)
 app.command()(runs.batch)
 app.command()(runs.evaluate)
+app.command()(runs.pack)
 app.command()(training.train)
 app.add_typer(corpora.app, name="data")
 

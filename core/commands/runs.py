@@ -1,4 +1,4 @@
-"""`subtext batch` and `subtext evaluate`."""
+"""`subtext batch`, `subtext evaluate` and `subtext pack`."""
 
 import logging
 from collections.abc import Iterator
@@ -90,6 +90,18 @@ def evaluate(
         corpus, split, limit, samples=samples, window=window, top_k=top_k, off=off or (), seed=seed
     )
     _finish(Job(subtext, source, out, overwrite=overwrite, blame=blame), as_json)
+
+
+def pack(
+    run: Annotated[Path, Argument(help="A finished run of `subtext evaluate`.")],
+    folder: Annotated[
+        Path | None, Option(help="Where to write it.  [default: assets/runs]")
+    ] = None,
+) -> None:
+    """Packs a run for shipping: ids and outputs, without the corpus's text."""
+    from core.evaluation import shipping
+
+    print(shipping.pack(run, folder or shipping.SHIPPED))
 
 
 def _finish(job: "Job", as_json: bool) -> None:

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 from core.data.rows import Dialogue, Record
 from core.emotion.reading import Reading, as_turn
@@ -15,6 +14,7 @@ from core.evaluation.chunks import PLAIN_SENTENCE, isolating
 from core.evaluation.keys import sentence_key, turn_key
 from core.evaluation.record import Line
 from core.evaluation.settings import RunSettings
+from core.sentiment.pipeline import as_draft
 from core.sentiment.trace import SentenceDraft, SentenceTrace, Step
 
 if TYPE_CHECKING:
@@ -72,8 +72,7 @@ def _blame_sentences(subtext: Subtext, lines: Sequence[Line], settings: RunSetti
     traces = [SentenceTrace.model_validate(line) for line in lines]
     changes = [list(_other_samples(trace)) for trace in traces]
     drafts = [draft for own in changes for _, draft in own]
-    steps = subtext.sentiment.steps(drafts, settings.sentence) if drafts else [[]]
-    results = iter(cast(list[SentenceTrace], deque(steps, maxlen=1)[0]))
+    results = iter(subtext.sentiment.finish(drafts, settings.sentence) if drafts else ())
     return [
         _blame(
             line["row"],
@@ -87,7 +86,6 @@ def _blame_sentences(subtext: Subtext, lines: Sequence[Line], settings: RunSetti
 
 def _other_samples(trace: SentenceTrace) -> Iterator[tuple[str, SentenceDraft]]:
     """The model is asked anew for the opinion that follows another aspect, unless it was given."""
-    draft = SentenceDraft.model_validate(dict(trace))
     is_given = trace.opinion_step is not None and trace.opinion_step.source == "edited"
     after_aspect: dict[str, object] = {} if is_given else {"opinion": "", "opinion_step": None}
     for name, cleared in (("aspect", after_aspect), ("opinion", {})):
@@ -95,22 +93,22 @@ def _other_samples(trace: SentenceTrace) -> Iterator[tuple[str, SentenceDraft]]:
         for text in dict.fromkeys(sampled):
             if text != getattr(trace, name):
                 edit = {name: text, f"{name}_step": Step(source="edited")}
-                yield name, draft.model_copy(update=cleared | edit)
+                yield name, as_draft(trace, **cleared, **edit)
 
 
 def _blame_turns(subtext: Subtext, lines: Sequence[Line], settings: RunSettings) -> list[Blame]:
     traces = [DialogueTrace.model_validate(line) for line in lines]
     changes = [{step: _without(step, trace) for step in _DROPPED} for trace in traces]
-    _name_emotions(subtext, [r for own in changes for r in own.values() if r.todo], settings)
+    _name_emotions(subtext, [r for own in changes for r in own.values()], settings)
     return [
         _blame(
             line["row"],
             turn_key(line, index),
             trace.turns[index],
             [
-                _variant(step, None, cast(TurnTrace, reading.turns[index]))
+                _variant(step, None, result)
                 for step, reading in own.items()
-                if index in reading.todo
+                if isinstance(result := reading.turns[index], TurnTrace)
             ],
         )
         for line, trace, own in zip(lines, traces, changes, strict=True)
@@ -126,7 +124,7 @@ def _without(step: str, trace: DialogueTrace) -> Reading:
     """Only the wrong turns that had the step are left to do."""
     drafts = [TurnDraft.model_validate(dict(turn)) for turn in trace.turns]
     changed = [draft.model_copy(update=_dropping(step, draft)) for draft in drafts]
-    todo = {index for index in _wrong_turns(trace) if changed[index] != drafts[index]}
+    todo = [index for index in _wrong_turns(trace) if changed[index] != drafts[index]]
     return Reading(Dialogue(turns=tuple(map(as_turn, drafts))), changed, todo)
 
 
@@ -140,13 +138,14 @@ def _dropping(step: str, draft: TurnDraft) -> dict[str, object]:
 
 
 def _name_emotions(subtext: Subtext, readings: Sequence[Reading], settings: RunSettings) -> None:
-    if not readings:
-        return
-    conventions = subtext.emotion.conventions(settings.dialogue)
-    if "history" in settings.dialogue.off:
-        conventions = conventions._replace(window=1)
-    with subtext.shelf.lock:
-        add_emotions(subtext.shelf.emotion, readings, conventions)
+    while readings := [reading for reading in readings if reading.todo]:
+        conventions = subtext.emotion.conventions(settings.dialogue)
+        if "history" in settings.dialogue.off:
+            conventions = conventions._replace(window=1)
+        with subtext.shelf.lock:
+            add_emotions(subtext.shelf.emotion, readings, conventions)
+        for reading in readings:
+            reading.finish_part()
 
 
 def _variant(step: str, replacement: str | None, result: SentenceTrace | TurnTrace) -> Variant:

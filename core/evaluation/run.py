@@ -10,7 +10,7 @@ import pandas as pd
 
 from core.emotion.trace import DialogueTrace
 from core.errors import InputError
-from core.evaluation import comparison, export, scores, verdicts
+from core.evaluation import comparison, export, scores, shipping, verdicts
 from core.evaluation.blame import Blame
 from core.evaluation.notes import Note, read_notes, save_note
 from core.evaluation.record import Line, RunFiles, RunRecord, read_line, read_lines, writing
@@ -31,8 +31,9 @@ class Run:
 
     @classmethod
     def open(cls, path: str | Path) -> Self:
-        """An unfinished run opens with the rows that it has so far."""
-        files = RunFiles.at(Path(path))
+        """An unfinished run opens with the rows it has. A packed one needs its corpus."""
+        is_packed = str(path).endswith(shipping.SUFFIX)
+        files = RunFiles.at(shipping.unpack(Path(path)) if is_packed else Path(path))
         record = files.require_record()
         table = verdicts.tabulate(read_lines(files.lines, record.rows), record.settings.emotions)
         found = read_lines(files.blame, record.blame) if files.blame.exists() else ()
