@@ -8,8 +8,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
+from core.errors import InputError
+
 if TYPE_CHECKING:
     from core.api import Subtext
+    from core.sentiment.reasoner import Reasoner
 
 
 def _open(
@@ -23,11 +26,41 @@ def _open(
     embedder: Annotated[
         str | None, Option(help="A Sentence-BERT model, by name or folder.")
     ] = None,
+    endpoint: Annotated[
+        str | None,
+        Option(
+            metavar="URL",
+            help="Sends sentences to this OpenAI-compatible server for their targets, aspects and "
+            "opinions. Its key is read from SUBTEXT_API_KEY.",
+        ),
+    ] = None,
+    endpoint_model: Annotated[
+        str | None, Option(metavar="NAME", help="The model to ask at the endpoint.")
+    ] = None,
+    endpoint_timeout: Annotated[
+        int, Option(metavar="SECONDS", min=1, max=3600, help="How long to wait for each reply.")
+    ] = 60,
 ) -> "Subtext":
     from core.api import Subtext
     from core.models.shelf import DEFAULT_EMBEDDER
 
-    return Subtext(checkpoint or (), bank=bank, embedder=embedder or DEFAULT_EMBEDDER)
+    return Subtext(
+        checkpoint or (),
+        bank=bank,
+        embedder=embedder or DEFAULT_EMBEDDER,
+        reasoner=_endpoint_reasoner(endpoint, endpoint_model, endpoint_timeout),
+    )
+
+
+def _endpoint_reasoner(url: str | None, model: str | None, timeout: int) -> "Reasoner | None":
+    if url is None and model is None:
+        return None
+    if url is None or model is None:
+        raise InputError("--endpoint and --endpoint-model go together. Give both, or neither.")
+    from core.models.endpoint import Endpoint
+    from core.sentiment.endpoint_reasoner import EndpointReasoner
+
+    return EndpointReasoner(Endpoint(url, model, timeout=timeout))
 
 
 def with_models(command: Callable[..., None]) -> Callable[..., None]:

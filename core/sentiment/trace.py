@@ -14,6 +14,8 @@ class Sample(Record):
     """Its part of the vote. The shares of a step's samples add up to one."""
     group: int
     """Samples with one meaning share a group. Group 0 won."""
+    raw: str | None = None
+    """An endpoint's whole reply, which `text` was reduced from."""
 
 
 class Step(Record):
@@ -66,6 +68,8 @@ class SentenceTrace(Verdict, SentenceDraft):
     format: Literal[1] = 1
     kind: Literal["sentence"] = "sentence"
     direct: DirectAnswer
+    opinion_label: str | None = None
+    """How level 3 reads the opinion alone, which tells when the verdict goes against it."""
     models: dict[str, str]
     seed: int
     options: SentenceOptions

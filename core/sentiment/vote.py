@@ -38,7 +38,7 @@ def vote(reply: Reply, vectors: np.ndarray, sides: Sequence[str] | None = None) 
     groups.sort(key=lambda group: -shares[group].sum())
     support = [shares[group].sum() for group in groups] + [0.0]
     samples = tuple(
-        Sample(text=answers[index].text, share=shares[index], group=number)
+        Sample(text=answers[index].text, share=shares[index], group=number, raw=answers[index].raw)
         for number, group in enumerate(groups)
         for index in group
     )
