@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 import emoji
 import ftfy
@@ -18,6 +19,7 @@ _REPEATED_EMOJI = re.compile(r"(\([^()]{1,80}\))(?: \1)+")
 _SKIN_TONES = dict.fromkeys(range(0x1F3FB, 0x1F400))
 
 
+@lru_cache(maxsize=8192)
 def normalise(text: str) -> str:
     """One line with straight quotes, tight punctuation, emoji in words and no special tokens."""
     if not (text.isascii() and text.isprintable() and "&" not in text):

@@ -36,8 +36,8 @@ class EmotionPipeline:
         What `earlier` holds is kept wherever nothing that it depends on has changed.
         """
         reading = Reading.begin(dialogue)
-        if earlier and (earlier.options, earlier.models) == (options, self.models):
-            reading.keep_from(earlier)
+        if earlier and earlier.models == self.models:
+            reading.keep_from(earlier, options)
         for _ in self._run([reading], options):
             yield tuple(reading.turns)
         yield self._trace(reading, options)
@@ -52,11 +52,19 @@ class EmotionPipeline:
             "emotion": lambda: add_emotions(shelf.emotion, readings, main),
             "own_commonsense": lambda: add_own_commonsense(shelf, readings),
         }
-        for name, step in steps.items():
-            if name not in options.off:
-                with shelf.lock:
-                    step()
-                yield
+        while any(reading.todo for reading in readings):
+            for name, step in steps.items():
+                if name not in options.off:
+                    with shelf.lock:
+                        step()
+                    yield
+            for reading in readings:
+                reading.finish_part()
+
+    def load(self) -> None:
+        """Loads the models and the bank ahead of the first dialogue."""
+        with self._shelf.lock:
+            _ = self._shelf.emotion, self._bank, self._shelf.commonsense
 
     def conventions(self, options: DialogueOptions) -> Conventions:
         if options.conventions not in self.taught_conventions:

@@ -1,6 +1,6 @@
 """A dialogue on its way through the pipeline: its checks, its edits and what can be kept."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -8,36 +8,48 @@ from core.data import limits
 from core.data.language import check_english
 from core.data.rows import Dialogue, Example, Turn
 from core.data.text import normalise
+from core.emotion.options import DialogueOptions
 from core.emotion.trace import DialogueTrace, EditableStep, TurnDraft
 from core.errors import InputError
+
+# A long dialogue goes through in parts, so that its first results show and others get a turn.
+_PART_TURNS = 47
 
 
 @dataclass
 class Reading:
     dialogue: Dialogue
     turns: list[TurnDraft]
-    todo: set[int]
-    """The turns still to be computed."""
+    todo: list[int]
+    """The turns still to be computed, in order."""
 
     @classmethod
     def begin(cls, dialogue: Dialogue) -> Self:
         check(dialogue)
-        return cls(dialogue, list(map(_draft, dialogue.turns)), set(range(len(dialogue.turns))))
+        return cls(dialogue, list(map(_draft, dialogue.turns)), list(range(len(dialogue.turns))))
 
-    def keep_from(self, earlier: DialogueTrace) -> None:
-        """A turn depends only on its own edits and on what was said up to it."""
+    def keep_from(self, earlier: DialogueTrace, options: DialogueOptions) -> None:
+        """A turn depends only on the options, its own edits and what was said up to it."""
+        same_topics = "topic" not in options.off and (
+            (options.conventions, options.window)
+            == (earlier.options.conventions, earlier.options.window)
+        )
         for index, (turn, old) in enumerate(zip(self.dialogue.turns, earlier.turns, strict=False)):
             if (turn.speaker, turn.text) != (old.speaker, old.text):
                 break
-            if turn == as_turn(old):
+            if options == earlier.options and turn == as_turn(old):
                 self.turns[index] = old
                 self.todo.remove(index)
-            elif "topic" not in old.edited:
+            elif same_topics and "topic" not in old.edited:
                 self.update(index, topic=old.topic, topic_prompt=old.topic_prompt)
 
-    def waiting(self, among: Iterable[int] | None = None) -> dict[int, TurnDraft]:
-        turns = range(len(self.turns)) if among is None else among
-        return {turn: self.turns[turn] for turn in turns if turn in self.todo}
+    def waiting(self, among: Container[int] | None = None) -> dict[int, TurnDraft]:
+        """The turns of the part that is being computed."""
+        part = self.todo[:_PART_TURNS]
+        return {turn: self.turns[turn] for turn in part if among is None or turn in among}
+
+    def finish_part(self) -> None:
+        del self.todo[:_PART_TURNS]
 
     def update(self, turn: int, **fields: object) -> None:
         self.turns[turn] = self.turns[turn].model_copy(update=fields)

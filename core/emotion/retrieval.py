@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -24,7 +24,7 @@ _RUNNERS_UP = 3
 
 def add_examples(bank: Bank, readings: Sequence[Reading], top_k: int) -> None:
     count = max(top_k, 1 + _RUNNERS_UP)
-    found = bank.search([reading.dialogue for reading in readings], count)
+    found = bank.search([(reading.dialogue, reading.waiting()) for reading in readings], count)
     for reading, nearest in zip(readings, found, strict=True):
         for turn in reading.waiting():
             given, ranked = reading.dialogue.turns[turn], nearest[turn]
@@ -55,18 +55,21 @@ class Bank:
             if example.dialogue:
                 self._by_dialogue[example.dialogue].append(index)
 
-    def search(self, dialogues: Sequence[Dialogue], count: int) -> list[list[list[Retrieved]]]:
-        """For each turn of each dialogue, the nearest entries that are not from that dialogue."""
-        texts = [normalise(turn.text) for dialogue in dialogues for turn in dialogue.turns]
+    def search(
+        self, asked: Sequence[tuple[Dialogue, Collection[int]]], count: int
+    ) -> list[dict[int, list[Retrieved]]]:
+        """For those turns of each dialogue, the nearest entries that are not from that dialogue."""
+        texts = [normalise(d.turns[turn].text) for d, turns in asked for turn in sorted(turns)]
         queries = iter(self._embedder.embed(texts))
         found = []
-        for dialogue in dialogues:
+        for dialogue, turns in asked:
             barred = np.zeros(len(self._examples), bool)
             barred[self._by_dialogue.get(dialogue.id or "", [])] = True
-            nearest = []
-            for turn in dialogue.turns:
-                barred[self._twins(turn.text)] = True
-                nearest.append(self._nearest(next(queries), barred, count))
+            nearest = {}
+            for turn in range(max(turns, default=-1) + 1):
+                barred[self._twins(dialogue.turns[turn].text)] = True
+                if turn in turns:
+                    nearest[turn] = self._nearest(next(queries), barred, count)
             found.append(nearest)
         return found
 

@@ -19,7 +19,7 @@ _BATCH_TOKENS = 1536
 class CausalModel:
     def __init__(self, checkpoint: Checkpoint) -> None:
         self.name = checkpoint.name
-        self._tokenizer = loading.load_tokenizer(loading.base_folder(checkpoint))
+        self._tokenizer = loading.load_tokenizer(checkpoint.base_folder())
         self._packer = Packer(self._tokenizer)
         self._model = loading.load_merged(checkpoint, AutoModelForCausalLM, device.dtype())
         self._model.to(device.device())

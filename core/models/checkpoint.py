@@ -9,6 +9,7 @@ from typing import Literal, Self
 from pydantic import BaseModel, JsonValue, ValidationError
 
 from core.errors import ModelError
+from core.models import hub
 from core.paths import CHECKPOINTS
 
 MANIFEST = "subtext.json"
@@ -45,6 +46,12 @@ class Checkpoint:
         if manifest.role != role:
             raise ModelError(f"{folder} holds a {manifest.role} checkpoint, not a {role} one.")
         return cls(folder, manifest)
+
+    def base_folder(self) -> Path:
+        """A fully fine-tuned checkpoint is its own base."""
+        if (self.folder / "config.json").is_file():
+            return self.folder
+        return hub.fetch(self.manifest.base, self.manifest.revision)
 
     @cached_property
     def fingerprint(self) -> str:

@@ -1,6 +1,7 @@
 """Turns a checkpoint into a transformers model and its tokenizer."""
 
 import logging
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -34,13 +35,6 @@ def import_peft() -> ModuleType:
     return peft
 
 
-def base_folder(checkpoint: Checkpoint) -> Path:
-    """A fully fine-tuned checkpoint is its own base."""
-    if (checkpoint.folder / "config.json").is_file():
-        return checkpoint.folder
-    return hub.fetch(checkpoint.manifest.base, checkpoint.manifest.revision)
-
-
 def load_tokenizer(folder: Path) -> Tokenizer:
     with reading(folder):
         return AutoTokenizer.from_pretrained(folder)
@@ -56,14 +50,16 @@ def load_base(folder: Path, auto_class: Any, dtype: torch.dtype, **options: Any)
 
 def load_merged(checkpoint: Checkpoint, auto_class: Any, dtype: torch.dtype) -> PreTrainedModel:
     """The base with the adapter folded in, so that the adapter costs nothing at run time."""
-    folder = base_folder(checkpoint)
+    folder = checkpoint.base_folder()
     model = load_base(folder, auto_class, dtype)
     if folder != checkpoint.folder:
         with reading(checkpoint.folder), hub.offline():
             # Without this file peft would fall back on a pickle.
             (checkpoint.folder / ADAPTER).stat()
             adapted = import_peft().PeftModel.from_pretrained(model, checkpoint.folder)
-            model = adapted.merge_and_unload()
+            # It warns that flan-t5's embeddings are not tied, which they never were.
+            with warnings.catch_warnings(action="ignore", category=UserWarning):
+                model = adapted.merge_and_unload()
     return model.eval().requires_grad_(False)
 
 

@@ -86,7 +86,7 @@ class Cloze(nn.Module):
 
 
 def load_cloze(checkpoint: Checkpoint) -> Cloze:
-    tokenizer = loading.load_tokenizer(loading.base_folder(checkpoint))
+    tokenizer = loading.load_tokenizer(checkpoint.base_folder())
     model = loading.load_merged(checkpoint, AutoModelForMaskedLM, device.dtype())
     with loading.reading(checkpoint.folder):
         soft_prompt = load_file(checkpoint.folder / SOFT_PROMPT)["vectors"]

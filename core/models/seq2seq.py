@@ -77,7 +77,7 @@ class Seq2Seq:
 
 class _Converter(ctranslate2.converters.TransformersConverter):
     def __init__(self, checkpoint: Checkpoint) -> None:
-        super().__init__(str(loading.base_folder(checkpoint)))
+        super().__init__(str(checkpoint.base_folder()))
         self._checkpoint = checkpoint
 
     def load_model(self, *_: object, **__: object) -> torch.nn.Module:
@@ -96,7 +96,7 @@ def _converted(checkpoint: Checkpoint) -> Path:
             )
             partial = folder.with_suffix(".partial")
             converter.convert(str(partial), quantization="int8", force=True)
-            tokenizer = loading.load_tokenizer(loading.base_folder(checkpoint))
+            tokenizer = loading.load_tokenizer(checkpoint.base_folder())
             tokenizer.save_pretrained(partial / "tokenizer")
             partial.rename(folder)
     return folder

@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from core.models import hub
 from core.models.checkpoint import Checkpoint
 
 if TYPE_CHECKING:
@@ -36,6 +37,12 @@ class Shelf:
             folder = self._folders.get(role)
             self._opened[role] = Checkpoint.open(role, Path(folder) if folder else None)
         return self._opened[role]
+
+    def fetch_bases(self) -> None:
+        """Downloads, with progress, whichever base models are not on disk yet."""
+        for role in ROLES:
+            self.checkpoint(role).base_folder()
+        hub.fetch(self.embedder_name)
 
     @cached_property
     def reasoner(self) -> Seq2Seq:

@@ -1,6 +1,5 @@
 """TPISA from top to bottom: targets, aspect, opinion, polarity."""
 
-from collections import deque
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import cast
@@ -9,6 +8,7 @@ from core.data.rows import Sentence
 from core.models.shelf import Shelf
 from core.sentiment import mentions, polarity
 from core.sentiment.options import SentenceOptions, SentenceStep
+from core.sentiment.polarity import Blank
 from core.sentiment.reasoner import Question, Reasoner, Reply, TaughtReasoner
 from core.sentiment.trace import DirectAnswer, SentenceDraft, SentenceTrace, Step
 from core.sentiment.vote import vote
@@ -29,17 +29,29 @@ class SentimentPipeline:
             "embedder": self._shelf.embedder_name,
         }
 
+    def load(self) -> None:
+        """Loads the local models ahead of the first sentence."""
+        with self._shelf.lock:
+            _ = (
+                self.reasoner.host or self._shelf.reasoner,
+                self._shelf.embedder,
+                self._shelf.polarity,
+            )
+
     def read(self, rows: Sequence[Sentence], options: SentenceOptions) -> list[list[SentenceTrace]]:
         """For each row, a trace per target."""
         found = self.drafts(rows)
-        (last,) = deque(self.steps([draft for row in found for draft in row], options), maxlen=1)
-        traces = iter(cast(list[SentenceTrace], last))
+        traces = iter(self.finish([draft for row in found for draft in row], options))
         return [list(islice(traces, len(row))) for row in found]
 
     def drafts(self, rows: Sequence[Sentence]) -> list[list[SentenceDraft]]:
         for row in rows:
             mentions.check(row)
         return mentions.drafts(rows, self.reasoner)
+
+    def finish(self, drafts: Drafts, options: SentenceOptions) -> list[SentenceTrace]:
+        *_, traces = self.steps(drafts, options)
+        return cast(list[SentenceTrace], traces)
 
     def steps(self, drafts: Drafts, options: SentenceOptions) -> Iterator[Drafts]:
         """Yields the drafts after each level, and the traces last. A step they have is kept."""
@@ -65,12 +77,12 @@ class SentimentPipeline:
 
     def _vote(self, name: SentenceStep, drafts: Drafts, replies: Sequence[Reply]) -> Iterator[Step]:
         candidates = [
-            draft.model_copy(update={name: answer.text})
+            Blank.of(draft)._replace(**{name: answer.text})
             for draft, reply in zip(drafts, replies, strict=True)
             for answer in reply.answers
         ]
         with self._shelf.lock:
-            vectors = self._shelf.embedder.embed([getattr(draft, name) for draft in candidates])
+            vectors = self._shelf.embedder.embed([getattr(blank, name) for blank in candidates])
         contested = name == "opinion" and len(candidates) > len(drafts)
         sides = (
             [v.label for v in polarity.judge(self._shelf, candidates, None)] if contested else []
@@ -81,22 +93,34 @@ class SentimentPipeline:
             yield vote(reply, vectors[own], sides[own] or None)
 
     def _traces(self, drafts: Drafts, options: SentenceOptions) -> list[SentenceTrace]:
-        unreasoned = [draft.model_copy(update={"aspect": "", "opinion": ""}) for draft in drafts]
-        verdicts = polarity.judge(self._shelf, [*drafts, *unreasoned], options.label_words)
+        blanks = [
+            blank
+            for draft in drafts
+            for blank in (
+                Blank.of(draft),
+                Blank(draft.passage_text, draft.target),
+                Blank(draft.opinion),
+            )
+        ]
+        verdicts = polarity.judge(self._shelf, blanks, options.label_words)
         models = self.models
         return [
             SentenceTrace(
-                **{field: getattr(draft, field) for field in SentenceDraft.model_fields},
-                **dict(verdict),
+                **dict(draft) | dict(reasoned) | {"models": models, "seed": options.seed},
                 direct=DirectAnswer(**dict(direct)),
-                models=models,
-                seed=options.seed,
+                opinion_label=opinion.label if draft.opinion else None,
                 options=options,
             )
-            for draft, verdict, direct in zip(
-                drafts, verdicts, verdicts[len(drafts) :], strict=False
+            for draft, reasoned, direct, opinion in zip(
+                map(as_draft, drafts), verdicts[0::3], verdicts[1::3], verdicts[2::3], strict=True
             )
         ]
+
+
+def as_draft(draft: SentenceDraft, **changes: object) -> SentenceDraft:
+    """A trace without its verdict, ready to be read again with these changes."""
+    fields = {field: getattr(draft, field) for field in SentenceDraft.model_fields}
+    return SentenceDraft(**fields | changes)
 
 
 def _with_step(draft: SentenceDraft, name: SentenceStep, step: Step) -> SentenceDraft:

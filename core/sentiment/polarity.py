@@ -1,20 +1,33 @@
 """Level 3: a masked LM fills the blank, and the verbalizer adds its label words up."""
 
 from collections.abc import Sequence
+from typing import NamedTuple, Self
 
 from core.models.shelf import Shelf
 from core.sentiment import prompts, verbalizer
 from core.sentiment.trace import SentenceDraft, Verdict
 
 
+class Blank(NamedTuple):
+    """What stands before the blank. Any part but the text may be empty."""
+
+    text: str
+    target: str = ""
+    aspect: str = ""
+    opinion: str = ""
+
+    @classmethod
+    def of(cls, draft: SentenceDraft) -> Self:
+        return cls(draft.passage_text, draft.target, draft.aspect, draft.opinion)
+
+
 def judge(
-    shelf: Shelf, drafts: Sequence[SentenceDraft], label_words: verbalizer.LabelWords | None
+    shelf: Shelf, blanks: Sequence[Blank], label_words: verbalizer.LabelWords | None
 ) -> list[Verdict]:
     label_words = label_words or verbalizer.default_words()
     learned = verbalizer.Verbalizer.model_validate(shelf.checkpoint("polarity").manifest.details)
     with shelf.lock:
-        mask = shelf.polarity.mask
-        asked = [prompts.cloze(d.passage_text, d.target, d.aspect, d.opinion, mask) for d in drafts]
+        asked = [prompts.cloze(*blank, mask=shelf.polarity.mask) for blank in blanks]
         logits = shelf.polarity.word_logits(asked, verbalizer.flatten(label_words))
     return list(map(_verdict, asked, learned.shares(logits, label_words)))
 

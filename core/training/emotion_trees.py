@@ -49,12 +49,8 @@ class TreeWriter:
         """Every turn is asked directly, and a share `reasoned` of them again with their steps."""
         log.info("Preparing the steps of %d %s dialogues", len(dialogues), conventions.name)
         plans = [
-            {
-                turn: self._plan(nearest)
-                for turn, nearest in enumerate(found)
-                if self._roll(reasoned)
-            }
-            for found in bank.search(dialogues, count=3)
+            {turn: self._plan(nearest) for turn, nearest in found.items() if self._roll(reasoned)}
+            for found in bank.search([(d, range(len(d.turns))) for d in dialogues], count=3)
         ]
         self._add_topics(dialogues, conventions, plans)
         self._add_commonsense([steps for plan in plans for steps in plan.values()])

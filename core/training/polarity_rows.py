@@ -41,6 +41,8 @@ def prepare(settings: Settings) -> tuple[list[Sentence], list[Sentence]]:
         for row in everyday
         if "opposite" in row.columns and row.label in _OPPOSITE
     ]
+    # An opinion is also read alone, to tell when the verdict goes against it.
+    rows += [Sentence(text=str(row.opinion), label=row.label) for row in (everyday + taught)[::8]]
     rows += take(_swapped(everyday, rng), settings, 600) + take(
         _swapped(taught, rng), settings, 200
     )

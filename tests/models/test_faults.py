@@ -1,0 +1,66 @@
+import shutil
+
+import pytest
+
+from core.errors import ModelError
+from core.models import hub, loading
+from core.models.checkpoint import Checkpoint
+from core.models.shelf import Shelf
+from core.models.store import remembered
+
+
+def test_a_model_that_cannot_be_downloaded_gets_one_line():
+    with (
+        hub.offline(),
+        pytest.raises(ModelError, match="Could not download nobody/nothing") as caught,
+    ):
+        hub.fetch("nobody/nothing")
+    assert "\n" not in str(caught.value)
+
+
+def test_a_folder_that_is_no_checkpoint_or_of_another_role_is_named(tmp_path, tiny_checkpoints):
+    with pytest.raises(ModelError, match="not a Subtext checkpoint"):
+        Checkpoint.open("polarity", tmp_path)
+    with pytest.raises(ModelError, match="reasoner checkpoint, not a polarity one"):
+        Checkpoint.open("polarity", tiny_checkpoints["reasoner"])
+
+
+@pytest.mark.parametrize("content", [b"", b"cut short", None])
+def test_damaged_weights_say_what_to_do(tmp_path, tiny_checkpoints, content):
+    folder = shutil.copytree(tiny_checkpoints["polarity"], tmp_path / "polarity")
+    (folder / loading.ADAPTER).unlink()
+    if content is not None:
+        (folder / loading.ADAPTER).write_bytes(content)
+    with pytest.raises(ModelError, match="Restore that folder"):
+        _ = Shelf({"polarity": folder}).polarity
+
+
+def test_an_interrupted_conversion_recovers_and_a_damaged_one_is_named(
+    tmp_path, monkeypatch, tiny_checkpoints
+):
+    monkeypatch.setenv("SUBTEXT_CACHE", str(tmp_path))
+    name = f"reasoner-{Checkpoint.open('reasoner', tiny_checkpoints['reasoner']).fingerprint}"
+    (tmp_path / "int8" / f"{name}.partial").mkdir(parents=True)
+    (tmp_path / "int8" / f"{name}.partial" / "model.bin").write_bytes(b"half")
+    assert len(Shelf(tiny_checkpoints).reasoner.generate(["hello"], max_tokens=3, count=2)[0]) == 2
+
+    weights = tmp_path / "int8" / name / "model.bin"
+    weights.write_bytes(weights.read_bytes()[:1000])
+    with pytest.raises(ModelError, match=f"{name}.*delete it"):
+        _ = Shelf(tiny_checkpoints).reasoner
+
+
+def test_the_store_computes_each_prompt_once_and_names_its_damage(tmp_path, monkeypatch):
+    monkeypatch.setenv("SUBTEXT_CACHE", str(tmp_path))
+    asked = []
+
+    def shout(prompts):
+        asked.extend(prompts)
+        return [prompt.upper().encode() for prompt in prompts]
+
+    assert remembered("m", ["a", "b", "a"], shout) == [b"A", b"B", b"A"]
+    assert remembered("m", ["b", "c"], shout) == [b"B", b"C"]
+    assert asked == ["a", "b", "c"]
+    (tmp_path / "answers.sqlite").write_bytes(b"not a database" * 100)
+    with pytest.raises(ModelError, match="Delete it"):
+        remembered("m", ["a"], shout)

@@ -1,0 +1,44 @@
+import pytest
+
+from core.errors import InputError
+from core.models import loading
+from core.training import seq2seq
+from core.training.settings import Settings
+
+PAIRS = [seq2seq.Pair(f"row {number}", f"answer {number % 3}") for number in range(48)]
+
+
+@pytest.fixture
+def settings(tiny_bases, tmp_path):
+    return Settings(
+        base=str(tiny_bases["seq2seq"]), out=tmp_path, learning_rate=1e-2, batch_tokens=32
+    )
+
+
+def weights_after(settings):
+    return (
+        seq2seq.teach("reasoner", PAIRS, PAIRS[:2], settings).folder / loading.ADAPTER
+    ).read_bytes()
+
+
+def test_a_killed_run_resumes_to_the_same_weights(settings, monkeypatch):
+    uninterrupted = weights_after(settings.model_copy(update={"out": settings.out / "whole"}))
+    collate, calls = seq2seq._collate, []
+
+    def dies_at_the_tenth_batch(*arguments, **keywords):
+        calls.append(None)
+        if len(calls) == 10:
+            raise KeyboardInterrupt
+        return collate(*arguments, **keywords)
+
+    monkeypatch.setattr(seq2seq, "_collate", dies_at_the_tenth_batch)
+    with pytest.raises(KeyboardInterrupt):
+        weights_after(settings)
+    assert list(settings.out.glob("work/train/checkpoint-*"))
+    assert weights_after(settings) == uninterrupted
+
+
+def test_a_run_does_not_resume_under_other_settings(settings):
+    weights_after(settings)
+    with pytest.raises(InputError, match="other settings"):
+        weights_after(settings.model_copy(update={"seed": 1}))
