@@ -89,3 +89,20 @@ def tiny_shelf(tiny_checkpoints):
         patch.setenv("SUBTEXT_PRECISION", "fp32")
         assert shelf.polarity and shelf.emotion
     return shelf
+
+
+@pytest.fixture(scope="session")
+def shipped():
+    """Subtext as users get it. Its base models are downloaded on first use."""
+    from core.api import Subtext
+
+    return Subtext()
+
+
+@pytest.fixture(scope="session")
+def tiny_subtext(tiny_checkpoints):
+    from core.api import Subtext
+    from core.models.shelf import ROLES
+
+    folders = [tiny_checkpoints[role] for role in ROLES]
+    return Subtext(folders, embedder=str(tiny_checkpoints["embedder"]))
