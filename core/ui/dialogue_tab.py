@@ -10,7 +10,7 @@ from core.emotion.trace import DialogueTrace
 from core.errors import InputError
 from core.ui import gallery, saving
 from core.ui.dialogue_view import DialogueView
-from core.ui.panel import QUIET, Tab, handle_actions, panel
+from core.ui.panel import QUIET, Tab, handle_actions, panel, visitor_state
 
 _ACTIONS = (
     *("select", "correct", "set_turn", "remove_turn", "add_turn"),
@@ -20,7 +20,7 @@ _ACTIONS = (
 
 def build(pipeline: EmotionPipeline) -> Tab:
     first = DialogueView(pipeline=pipeline)
-    state = gr.State(first)
+    state = visitor_state(first)
     with gr.Row(elem_classes="ask"):
         text = gr.Textbox(
             label="Dialogue",

@@ -21,6 +21,14 @@ class Tab(NamedTuple):
     outputs: list[Any]
 
 
+def visitor_state(first: View) -> gr.State:
+    """Given a dataclass, Gradio would deep-copy its fields at each page load, models and all."""
+    state = gr.State()
+    # Given to the constructor, a function would also reset the state once the page has loaded.
+    state.value = lambda: first
+    return state
+
+
 def panel(first_html: str, elem_id: str) -> gr.HTML:
     """Its value goes into the page as it is, so it must come from `markup.render`."""
     return gr.HTML(

@@ -10,7 +10,7 @@ from core.sentiment.options import SentenceOptions
 from core.sentiment.pipeline import SentimentPipeline
 from core.sentiment.trace import SentenceTrace
 from core.ui import gallery, saving
-from core.ui.panel import QUIET, Tab, handle_actions, panel
+from core.ui.panel import QUIET, Tab, handle_actions, panel, visitor_state
 from core.ui.sentence_view import SentenceView
 
 _ACTIONS = ("select", "edit", "switch", "undo", "set_words", "reset_words", "weigh_words")
@@ -18,7 +18,7 @@ _ACTIONS = ("select", "edit", "switch", "undo", "set_words", "reset_words", "wei
 
 def build(pipeline: SentimentPipeline) -> Tab:
     first = SentenceView(pipeline=pipeline)
-    state = gr.State(first)
+    state = visitor_state(first)
     with gr.Row(elem_classes="ask"):
         text = gr.Textbox(
             label="Sentence",
