@@ -22,7 +22,7 @@ class Listing(NamedTuple):
         return ", ".join([name, size, *(f"no {step}" for step in off)])
 
 
-def list_runs() -> list[Listing]:
+def list_runs(folder: Path | None = None) -> list[Listing]:
     """Shipped runs that need no corpus come first. Saved runs come last, the newest first."""
     shipped = [
         Listing(path, shipping.packed_record(path), shipped=True)
@@ -30,7 +30,7 @@ def list_runs() -> list[Listing]:
     ]
     saved = [
         Listing(path, record, shipped=False)
-        for path in runs_folder().glob("*.jsonl")
+        for path in (folder or runs_folder()).glob("*.jsonl")
         if (record := RunFiles.at(path).read_record())
     ]
     shipped.sort(key=lambda run: (not run.record.name.startswith("everyday"), run.title))

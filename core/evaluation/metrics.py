@@ -46,6 +46,12 @@ METRICS = {
     metric.__name__: metric
     for metric in (accuracy, macro_f1, weighted_f1, micro_f1_without_neutral)
 }
+METRIC_NAMES = {
+    "accuracy": "accuracy",
+    "macro_f1": "macro-F1",
+    "weighted_f1": "weighted F1",
+    "micro_f1_without_neutral": "micro-F1 without neutral",
+}
 
 
 def estimate(metric: str, counts: np.ndarray, labels: Sequence[str]) -> Estimate:

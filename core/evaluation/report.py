@@ -8,13 +8,8 @@ from typing import NamedTuple
 import pandas as pd
 
 from core.evaluation import scores
+from core.evaluation.metrics import METRIC_NAMES
 from core.evaluation.record import RunFiles, RunRecord, read_lines
-
-_METRIC_NAMES = {
-    "macro_f1": "macro-F1",
-    "weighted_f1": "weighted F1",
-    "micro_f1_without_neutral": "micro-F1 without neutral",
-}
 
 
 class Summary(NamedTuple):
@@ -65,7 +60,7 @@ def as_text(summary: Summary) -> str:
     ):
         estimates = 100 * systems[["value", "low", "high"]].to_numpy()
         cells = ["{:.1f} ({:.1f}-{:.1f})".format(*estimate) for estimate in estimates]
-        table.append([subset, f"{size:,}", _METRIC_NAMES.get(metric, metric), *cells])
+        table.append([subset, f"{size:,}", METRIC_NAMES[metric], *cells])
     if len(table) == 1:
         return ""
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]

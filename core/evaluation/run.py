@@ -22,6 +22,7 @@ class Run:
     """Every table is of the verdicts in this view. Scores count those with a gold label."""
 
     path: Path
+    notes_path: Path = field(repr=False)
     record: RunRecord = field(repr=False)
     facets: tuple[str, ...] = field(repr=False)
     """The columns of `frame` that `slices` groups by."""
@@ -44,7 +45,7 @@ class Run:
             possible_label_error=table.verdicts.index.isin(suspects),
         )
         facets = (*verdicts.FACETS, *table.own_columns)
-        return cls(files.lines, record, facets, table.bad_rows, blames, frame)
+        return cls(files.lines, files.notes, record, facets, table.bad_rows, blames, frame)
 
     def __len__(self) -> int:
         return len(self._verdicts)
@@ -52,7 +53,7 @@ class Run:
     @property
     def frame(self) -> pd.DataFrame:
         """One row per verdict, indexed by key, with the tags and notes as they are now."""
-        saved, blank = read_notes(RunFiles.at(self.path).notes), Note()
+        saved, blank = read_notes(self.notes_path), Note()
         notes = [saved.get(key, blank) for key in self._verdicts.index.tolist()]
         return self._verdicts.drop(columns="offset").assign(
             tags=pd.Series([note.tags for note in notes], self._verdicts.index, object),
@@ -122,7 +123,7 @@ class Run:
         if tags is not None:
             names = map(str.strip, tags.split(",") if isinstance(tags, str) else tags)
             changes["tags"] = tuple(dict.fromkeys(filter(None, names)))
-        save_note(RunFiles.at(self.path).notes, key, **changes)
+        save_note(self.notes_path, key, **changes)
 
     def export(self, path: str | Path) -> Path:
         """The suffix, .csv or .jsonl, chooses the format."""

@@ -46,6 +46,7 @@ class Job:
     """Checks the input and names the models. Nothing is written until `steps` is iterated.
 
     Without `out`, the file is named after all that shapes the run, so the same run resumes.
+    It then lies in `folder`, which is the runs folder by default.
     """
 
     def __init__(
@@ -54,13 +55,14 @@ class Job:
         source: Source,
         out: str | Path | None = None,
         *,
+        folder: Path | None = None,
         overwrite: bool = False,
         blame: bool = True,
     ) -> None:
         self._subtext, self._source = subtext, source
         self._overwrite, self._wants_blame = overwrite, blame
         self._record = _fresh_record(subtext, source)
-        self.out = Path(out) if out else _default_path(self._record)
+        self.out = Path(out) if out else (folder or runs_folder()) / _default_name(self._record)
         self._files = RunFiles.at(self.out)
         if source.file and any(f.exists() and f.samefile(source.file) for f in self._files):
             raise InputError(f"The run would overwrite its input, {source.file}. Change --out.")
@@ -137,7 +139,7 @@ def _fresh_record(subtext: Subtext, source: Source) -> RunRecord:
     )
 
 
-def _default_path(record: RunRecord) -> Path:
+def _default_name(record: RunRecord) -> str:
     digest = hashlib.sha256(record.model_dump_json().encode()).hexdigest()[:8]
     stem = re.sub(r"[^\w-]+", "_", record.name)[:60]
-    return runs_folder() / f"{stem}-{digest}.jsonl"
+    return f"{stem}-{digest}.jsonl"

@@ -20,7 +20,7 @@ FACETS = (
     "emotion_shift",
     "example_agrees",
 )
-TEXTS = ("id", "speaker", "text", "target", "aspect", "opinion", "topic", "example")
+TEXTS = ("id", "speaker", "text", "target", "aspect", "opinion", "topic", "example", "commonsense")
 _OUTCOME = ("gold", "label", "confidence", "correct", "direct")
 _COLUMNS = tuple(dict.fromkeys(("key", "row", "kind", "turn", *TEXTS, *_OUTCOME, *FACETS)))
 _ADDED_LATER = ("blame", "possible_label_error", "tags", "note", "models", "seed", "offset")
@@ -104,6 +104,8 @@ def _turns(line: Line, emotions: tuple[str, ...]) -> Iterator[tuple[dict[str, An
         if example := turn["retrieved"]:
             fields["example"] = example["text"]
             fields["example_agrees"] = _yes_no(_translated(example["label"], emotions) == felt)
+        if inferred := turn["commonsense"]:
+            fields["commonsense"] = "; ".join(filter(None, inferred.values()))
         last_felt[speaker] = felt
         yield fields, turn
 
