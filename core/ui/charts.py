@@ -12,7 +12,7 @@ from core.ui.palette import colour
 _NAMED_WORDS = 3
 _SPEAKER_SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "star")
 _SPEAKER_DASHES = ("solid", "dot", "dash", "dashdot")
-_FAINT = "rgba(139, 147, 161, 0.22)"
+FAINT = "rgba(139, 147, 161, 0.22)"
 
 
 def label_words(shares: Mapping[str, Mapping[str, float]]) -> go.Figure:
@@ -33,7 +33,7 @@ def label_words(shares: Mapping[str, Mapping[str, float]]) -> go.Figure:
             marker={"color": colour(label), "opacity": [1] + [0.55] * len(parts)},
         )
         names += [f"<b>{literal(label).upper()}</b>", *(literal(word) for word, _ in parts)]
-    return _as_ranking(figure, names)
+    return as_ranking(figure, names)
 
 
 def distribution(probabilities: Mapping[str, float]) -> go.Figure:
@@ -44,7 +44,7 @@ def distribution(probabilities: Mapping[str, float]) -> go.Figure:
         text=[f"{value:.0%}" for value in probabilities.values()],
         marker_color=[colour(label) for label in probabilities],
     )
-    return _as_ranking(figure, [literal(label) for label in probabilities])
+    return as_ranking(figure, [literal(label) for label in probabilities])
 
 
 def timeline(turns: Mapping[int, TurnTrace], selected: int | None) -> go.Figure:
@@ -73,10 +73,10 @@ def timeline(turns: Mapping[int, TurnTrace], selected: int | None) -> go.Figure:
         )
     if selected is not None and selected in turns:
         figure.add_vrect(
-            selected + 0.7, selected + 1.3, fillcolor=_FAINT, line_width=0, layer="below"
+            selected + 0.7, selected + 1.3, fillcolor=FAINT, line_width=0, layer="below"
         )
     figure.update_xaxes(showgrid=False, tickformat="d", dtick=max(1, len(turns) // 15))
-    figure.update_yaxes(_rows([literal(label) for label in labels]), gridcolor=_FAINT)
+    figure.update_yaxes(_rows([literal(label) for label in labels]), gridcolor=FAINT)
     return figure.update_layout(showlegend=True)
 
 
@@ -92,7 +92,7 @@ def literal(text: str) -> str:
     return html.escape(text, quote=False)
 
 
-def _as_ranking(figure: go.Figure, names: Sequence[str]) -> go.Figure:
+def as_ranking(figure: go.Figure, names: Sequence[str]) -> go.Figure:
     figure.update_traces(
         orientation="h", textposition="outside", constraintext="none", hoverinfo="skip"
     )

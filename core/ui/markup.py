@@ -24,6 +24,7 @@ _templates = Environment(
 )
 _templates.globals.update(charts=charts, palette=palette, is_close_call=is_close_call)
 _templates.filters["percent"] = "{:.0%}".format
+_templates.filters["thousands"] = "{:,}".format
 
 
 def render(template: str, **values: object) -> str:

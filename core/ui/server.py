@@ -47,7 +47,7 @@ def start(
         return secrets.compare_digest(typed.encode(), str(password).encode())
 
     plotly_js = str(files("plotly") / "package_data" / "plotly.min.js")
-    blocks = page.build(subtext)
+    blocks = page.build(subtext, is_owner=host == "127.0.0.1" and not share)
     try:
         blocks.launch(
             server_name=host,
@@ -87,10 +87,11 @@ def _theme() -> gr.Theme:
 
 def _head() -> str:
     """Gradio would rewrite the selectors of a stylesheet given as `css`, so the panels' go here."""
-    styles, script = (
-        (ASSETS / "ui" / name).read_text("utf-8") for name in ("styles.css", "page.js")
+    styles, errors, script = (
+        (ASSETS / "ui" / name).read_text("utf-8")
+        for name in ("styles.css", "errors.css", "page.js")
     )
     return (
-        f"<style>{styles}</style><script>{script}</script>"
+        f"<style>{styles}{errors}</style><script>{script}</script>"
         "<script src='plotly.js' onload='subtextDraw(document)' async></script>"
     )
