@@ -40,6 +40,9 @@ def _turn(number: int, turn: TurnTrace) -> str:
             "example": f'"{found.text}" ({found.label}, {found.similarity:.2f})' if found else "",
             **dict(turn.commonsense or ()),
             "emotion": _largest(turn.probabilities, 3),
+            "caution": f"This looks like {turn.language}, which the models cannot read."
+            if turn.language
+            else "",
         },
     )
 

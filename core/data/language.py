@@ -29,11 +29,11 @@ _CONTRACTED_WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)?")
 
 
 def check_english(text: str) -> None:
-    if language := _other_language(text):
+    if language := other_language(text):
         raise InputError(f"This looks like {language}. Subtext's models read only English.")
 
 
-def _other_language(text: str) -> str | None:
+def other_language(text: str) -> str | None:
     text = _prose(text)
     latin, other = _words_by_script(text)
     english_count = sum(word.lower() in _english_words() for word in latin)

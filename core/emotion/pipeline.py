@@ -42,6 +42,11 @@ class EmotionPipeline:
             yield tuple(reading.turns)
         yield self._trace(reading, options)
 
+    def name_emotions(self, readings: Sequence[Reading], options: DialogueOptions) -> None:
+        """Runs the last step alone, on the topics and examples that the readings hold."""
+        others = ("topic", "retrieval", "commonsense", "own_commonsense")
+        deque(self._run(readings, options.model_copy(update={"off": options.off + others})), 0)
+
     def _run(self, readings: Sequence[Reading], options: DialogueOptions) -> Iterator[None]:
         shelf, conventions = self._shelf, self.conventions(options)
         main = conventions._replace(window=1) if "history" in options.off else conventions
@@ -52,7 +57,7 @@ class EmotionPipeline:
             "emotion": lambda: add_emotions(shelf.emotion, readings, main),
             "own_commonsense": lambda: add_own_commonsense(shelf, readings),
         }
-        while any(reading.todo for reading in readings):
+        while readings := [reading for reading in readings if reading.todo]:
             for name, step in steps.items():
                 if name not in options.off:
                     with shelf.lock:

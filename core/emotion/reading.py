@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from core.data import limits
-from core.data.language import check_english
+from core.data.language import check_english, other_language
 from core.data.rows import Dialogue, Example, Turn
 from core.data.text import normalise
 from core.emotion.options import DialogueOptions
@@ -94,6 +94,7 @@ def _draft(turn: Turn) -> TurnDraft:
     return TurnDraft(
         speaker=turn.speaker,
         text=turn.text,
+        language=other_language(turn.text),
         edited=tuple(step for step, edit in edits.items() if edit),
         gold=turn.label,
         columns=turn.columns,

@@ -4,6 +4,7 @@ from typing import Literal
 
 from core.data.rows import Commonsense, Example, Record, Span
 from core.emotion.options import DialogueOptions
+from core.models.answer import Guess
 
 EditableStep = Literal["topic", "retrieval", "commonsense"]
 
@@ -16,12 +17,6 @@ class RunnerUp(Retrieved):
     given: bool = False
     """Whether it was within top-k, and so in the prompt."""
     commonsense: Commonsense | None = None
-
-
-class Guess(Record):
-    label: str
-    probabilities: dict[str, float]
-    prompt: str
 
 
 class TurnDraft(Record):
@@ -37,6 +32,8 @@ class TurnDraft(Record):
     commonsense: Commonsense | None = None
     """Of the retrieved example."""
     commonsense_prompts: tuple[str, ...] = ()
+    language: str | None = None
+    """Set when this one turn of an English dialogue is not English, so its label means little."""
     edited: tuple[EditableStep, ...] = ()
     gold: str | None = None
     columns: dict[str, str] = {}

@@ -10,7 +10,8 @@ from core.emotion import prompts
 from core.emotion.conventions import Conventions
 from core.emotion.packing import Block, blocks
 from core.emotion.reading import Reading
-from core.emotion.trace import Guess, TurnDraft, TurnTrace
+from core.emotion.trace import TurnDraft, TurnTrace
+from core.models.answer import Guess
 from core.models.trees import Branch, Tree
 
 if TYPE_CHECKING:
@@ -45,11 +46,7 @@ def _traces(
     block: Block, drafts: Mapping[int, TurnDraft], tree: Tree, answers: Sequence[dict[str, float]]
 ) -> Iterator[tuple[int, TurnTrace]]:
     guesses = {
-        branch: Guess(
-            label=max(shares, key=shares.__getitem__),
-            probabilities=shares,
-            prompt=tree.prompt(branch),
-        )
+        branch: Guess.of(shares, tree.prompt(branch))
         for branch, shares in zip(tree.branches, answers, strict=True)
     }
     for turn, draft in drafts.items():

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from core.data.rows import Dialogue, Record
 from core.emotion.reading import Reading, as_turn
 from core.emotion.trace import DialogueTrace, TurnDraft, TurnTrace
-from core.emotion.verdict import add_emotions
 from core.errors import SubtextError
 from core.evaluation.chunks import PLAIN_SENTENCE, isolating
 from core.evaluation.keys import sentence_key, turn_key
@@ -99,7 +98,8 @@ def _other_samples(trace: SentenceTrace) -> Iterator[tuple[str, SentenceDraft]]:
 def _blame_turns(subtext: Subtext, lines: Sequence[Line], settings: RunSettings) -> list[Blame]:
     traces = [DialogueTrace.model_validate(line) for line in lines]
     changes = [{step: _without(step, trace) for step in _DROPPED} for trace in traces]
-    _name_emotions(subtext, [r for own in changes for r in own.values()], settings)
+    if readings := [reading for own in changes for reading in own.values()]:
+        subtext.emotion.name_emotions(readings, settings.dialogue)
     return [
         _blame(
             line["row"],
@@ -135,17 +135,6 @@ def _dropping(step: str, draft: TurnDraft) -> dict[str, object]:
         return {"retrieved": None, "runners_up": (), "commonsense": None}
     bare = tuple(other.model_copy(update={"commonsense": None}) for other in draft.runners_up)
     return {"commonsense": None, "runners_up": bare}
-
-
-def _name_emotions(subtext: Subtext, readings: Sequence[Reading], settings: RunSettings) -> None:
-    while readings := [reading for reading in readings if reading.todo]:
-        conventions = subtext.emotion.conventions(settings.dialogue)
-        if "history" in settings.dialogue.off:
-            conventions = conventions._replace(window=1)
-        with subtext.shelf.lock:
-            add_emotions(subtext.shelf.emotion, readings, conventions)
-        for reading in readings:
-            reading.finish_part()
 
 
 def _variant(step: str, replacement: str | None, result: SentenceTrace | TurnTrace) -> Variant:

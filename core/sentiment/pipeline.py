@@ -5,12 +5,13 @@ from itertools import islice
 from typing import cast
 
 from core.data.rows import Sentence
+from core.models.answer import Guess
 from core.models.shelf import Shelf
-from core.sentiment import mentions, polarity
+from core.sentiment import mentions, polarity, verbalizer
 from core.sentiment.options import SentenceOptions, SentenceStep
 from core.sentiment.polarity import Blank
 from core.sentiment.reasoner import Question, Reasoner, Reply, TaughtReasoner
-from core.sentiment.trace import DirectAnswer, SentenceDraft, SentenceTrace, Step
+from core.sentiment.trace import SentenceDraft, SentenceTrace, Step
 from core.sentiment.vote import vote
 
 Drafts = Sequence[SentenceDraft]
@@ -26,6 +27,7 @@ class SentimentPipeline:
         return {
             "reasoner": self.reasoner.name,
             "polarity": self._shelf.checkpoint("polarity").name,
+            "label_words": verbalizer.default_words_name(),
             "embedder": self._shelf.embedder_name,
         }
 
@@ -107,7 +109,7 @@ class SentimentPipeline:
         return [
             SentenceTrace(
                 **dict(draft) | dict(reasoned) | {"models": models, "seed": options.seed},
-                direct=DirectAnswer(**dict(direct)),
+                direct=Guess.of(direct.probabilities, direct.prompt),
                 opinion_label=opinion.label if draft.opinion else None,
                 options=options,
             )

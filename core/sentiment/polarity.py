@@ -34,5 +34,4 @@ def judge(
 
 def _verdict(prompt: str, shares: dict[str, dict[str, float]]) -> Verdict:
     probabilities = {label: sum(words.values()) for label, words in shares.items()}
-    label = max(probabilities, key=probabilities.__getitem__)
-    return Verdict(label=label, probabilities=probabilities, label_words=shares, prompt=prompt)
+    return Verdict.of(probabilities, prompt, label_words=shares)

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from core.data.rows import Record, Span
+from core.models.answer import Guess
 from core.sentiment.options import SentenceOptions
 
 Source = Literal["model", "edited", "off"]
@@ -28,20 +29,9 @@ class Step(Record):
     """The winning group's share, less the runner-up's."""
 
 
-class Verdict(Record):
-    label: str
-    probabilities: dict[str, float]
+class Verdict(Guess):
     label_words: dict[str, dict[str, float]]
     """By class, each word's contribution. A class's words add up to its probability."""
-    prompt: str
-
-
-class DirectAnswer(Record):
-    """Level 3's answer without the aspect and the opinion."""
-
-    label: str
-    probabilities: dict[str, float]
-    prompt: str
 
 
 class SentenceDraft(Record):
@@ -67,7 +57,8 @@ class SentenceDraft(Record):
 class SentenceTrace(Verdict, SentenceDraft):
     format: Literal[1] = 1
     kind: Literal["sentence"] = "sentence"
-    direct: DirectAnswer
+    direct: Guess
+    """Level 3's answer without the aspect and the opinion."""
     opinion_label: str | None = None
     """How level 3 reads the opinion alone, which tells when the verdict goes against it."""
     models: dict[str, str]

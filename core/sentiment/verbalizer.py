@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import math
 import tomllib
 from collections import Counter
@@ -15,17 +16,23 @@ from core.paths import ASSETS
 if TYPE_CHECKING:
     from torch import Tensor
 
+_FILE = ASSETS / "label_words.toml"
+
 LabelWords = Mapping[str, Sequence[str]]
 
 
 def default_words() -> dict[str, tuple[str, ...]]:
-    path = ASSETS / "label_words.toml"
     try:
         return {
-            label: tuple(words) for label, words in tomllib.loads(path.read_text("utf-8")).items()
+            label: tuple(words) for label, words in tomllib.loads(_FILE.read_text("utf-8")).items()
         }
     except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path} is not valid TOML: {error}.") from error
+        raise InputError(f"{_FILE} is not valid TOML: {error}.") from error
+
+
+def default_words_name() -> str:
+    """Changes when the words are edited, so that a trace says which were used."""
+    return f"{_FILE.name}@{hashlib.sha256(repr(default_words()).encode()).hexdigest()[:12]}"
 
 
 def flatten(label_words: LabelWords) -> list[str]:

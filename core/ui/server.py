@@ -79,7 +79,7 @@ def start(
 
 def _theme() -> gr.Theme:
     """Its font comes with Gradio, so the page asks no other host for one."""
-    font = gr.themes.LocalFont("Source Sans Pro", weights=(400, 600, 700))
+    font = gr.themes.LocalFont("Source Sans Pro", weights=(400, 700))
     return gr.themes.Default(
         primary_hue="indigo", neutral_hue="slate", radius_size="lg", font=[font, "sans-serif"]
     )

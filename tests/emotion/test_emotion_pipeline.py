@@ -132,3 +132,8 @@ def test_a_corpus_bank_holds_only_its_train_split(tiny_shelf, tiny_corpora):
 def test_what_cannot_be_read_is_refused_by_cause(pipeline, turns, options, message):
     with pytest.raises(InputError, match=message):
         read(pipeline, turns, **options)
+
+
+def test_one_foreign_turn_is_flagged_and_the_rest_are_read(pipeline):
+    turns = changed(1, text="No sé dónde vamos a dormir esta noche.")
+    assert [turn.language for turn in read(pipeline, turns).turns] == [None, "Spanish", None]

@@ -24,7 +24,9 @@ def browser():
         names = ("chromium", "chromium-browser", "google-chrome")
         path = next(filter(None, map(shutil.which, names)), playwright.chromium.executable_path)
         if not Path(path).exists():
-            pytest.skip("needs a browser: install Chromium, or run `.venv/bin/playwright install chromium`")
+            pytest.skip(
+                "needs a browser: install Chromium, or run `.venv/bin/playwright install chromium`"
+            )
         with playwright.chromium.launch(executable_path=path, args=QUIET_BROWSER) as launched:
             yield launched
 
