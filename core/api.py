@@ -11,7 +11,7 @@ from core.emotion.options import DialogueOptions
 from core.emotion.pipeline import EmotionPipeline
 from core.emotion.trace import DialogueTrace
 from core.evaluation.running import Job, Progress
-from core.evaluation.sources import corpus_source, file_source
+from core.evaluation.sources import Source, corpus_source, file_source
 from core.models.checkpoint import read_manifest
 from core.models.shelf import DEFAULT_EMBEDDER, Shelf
 from core.sentiment.options import SentenceOptions
@@ -62,7 +62,17 @@ class Subtext:
         row = Dialogue.checked(
             turns=read_dialogue(turns).turns if isinstance(turns, str) else turns
         )
-        return self.emotion.read([row], DialogueOptions.checked(**options))[0]
+        return self.emotion.read([row], DialogueOptions.checked(**self._with_conventions(options)))[
+            0
+        ]
+
+    def source(self, file: str | Path, **options: object) -> Source:
+        """A file's rows, with their labels read as the emotion checkpoint spells them."""
+        return file_source(file, self.emotion.own_labels, **self._with_conventions(options))
+
+    def _with_conventions(self, options: dict[str, object]) -> dict[str, object]:
+        chosen = options.get("conventions") or self.emotion.taught_conventions[0]
+        return options | {"conventions": chosen}
 
     def batch(
         self,
@@ -75,7 +85,7 @@ class Subtext:
         **options: object,
     ) -> "Run":
         """Reads every row of a file, or resumes. `options` are those of both methods above."""
-        job = Job(self, file_source(file, **options), out, overwrite=overwrite, blame=blame)
+        job = Job(self, self.source(file, **options), out, overwrite=overwrite, blame=blame)
         return job.finish(on_progress)
 
     def evaluate(

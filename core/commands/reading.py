@@ -53,7 +53,7 @@ def dialogue(
     turns_only: Annotated[
         bool, Option("--turns-only", help="Print the parsed turns, and load no model.")
     ] = False,
-    conventions: settings.Conventions = "everyday",
+    conventions: settings.Conventions = None,
     window: settings.Window = None,
     top_k: settings.TopK = 1,
     off: settings.Off = None,

@@ -20,7 +20,6 @@ log = logging.getLogger(__name__)
 
 _INTERRUPTED = 130
 
-Overwrite = Annotated[bool, Option("--overwrite", help="Replace what --out holds, and start over.")]
 Blame = Annotated[bool, Option(help="Find the step behind each error, once the rows are read.")]
 AsJson = Annotated[bool, Option("--json", help="Print the scores as one JSON object.")]
 
@@ -30,11 +29,11 @@ def batch(
     subtext: "Subtext",
     file: Annotated[Path, Argument(help="CSV, TSV, XLSX, JSONL or SemEval XML.")],
     out: Annotated[Path, Option(help="The JSONL file to write: a line per row.")],
-    overwrite: Overwrite = False,
+    overwrite: settings.Overwrite = False,
     blame: Blame = True,
     as_json: AsJson = False,
     samples: settings.Samples = 5,
-    conventions: settings.Conventions = "everyday",
+    conventions: settings.Conventions = None,
     window: settings.Window = None,
     top_k: settings.TopK = 1,
     off: settings.Off = None,
@@ -42,9 +41,8 @@ def batch(
 ) -> None:
     """Reads every row of a file. Run the same command again to go on after an interruption."""
     from core.evaluation.running import Job
-    from core.evaluation.sources import file_source
 
-    source = file_source(
+    source = subtext.source(
         file,
         samples=samples,
         conventions=conventions,
@@ -73,7 +71,7 @@ def evaluate(
     out: Annotated[
         Path | None, Option(help="Where to save the run.  [default: where the app lists it]")
     ] = None,
-    overwrite: Overwrite = False,
+    overwrite: settings.Overwrite = False,
     blame: Blame = True,
     as_json: AsJson = False,
     samples: settings.Samples = 5,

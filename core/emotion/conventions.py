@@ -1,5 +1,6 @@
 """The corpora label very differently, so the instruction names whose habits to follow."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from core.data.rows import EMOTIONS
@@ -17,6 +18,7 @@ class Conventions(NamedTuple):
         return prompts.instruction(self.name, self.labels)
 
 
+OWN = "own"
 EVERYDAY = Conventions("everyday", EMOTIONS, 12)
 CONVENTIONS = {
     conventions.name: conventions
@@ -33,3 +35,8 @@ CONVENTIONS = {
         ),
     )
 }
+
+
+def own_conventions(labels: Iterable[str]) -> Conventions:
+    """A researcher's labels, which their checkpoint carries."""
+    return Conventions(OWN, tuple(labels), EVERYDAY.window)

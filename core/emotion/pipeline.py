@@ -3,12 +3,12 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import cast
+from typing import Any, cast
 
-from core.data.rows import Dialogue
+from core.data.rows import EMOTIONS, Dialogue
 from core.emotion import banks
 from core.emotion.commonsense import add_commonsense, add_own_commonsense
-from core.emotion.conventions import CONVENTIONS, Conventions
+from core.emotion.conventions import CONVENTIONS, Conventions, own_conventions
 from core.emotion.options import DialogueOptions
 from core.emotion.reading import Reading
 from core.emotion.retrieval import Bank, add_examples
@@ -77,12 +77,23 @@ class EmotionPipeline:
                 f'This emotion checkpoint was not taught the "{options.conventions}" labels. '
                 f"It knows: {', '.join(self.taught_conventions)}."
             )
-        conventions = CONVENTIONS[options.conventions]
-        return conventions._replace(window=options.window or conventions.window)
+        conventions = CONVENTIONS.get(options.conventions) or own_conventions(self.own_labels)
+        window = options.window or self._details.get("window") or conventions.window
+        return conventions._replace(window=window)
 
     @property
     def taught_conventions(self) -> list[str]:
-        return cast(list[str], self._shelf.checkpoint("emotion").manifest.details["conventions"])
+        """The checkpoint's default first."""
+        return self._details["conventions"]
+
+    @property
+    def own_labels(self) -> tuple[str, ...]:
+        """Empty unless the checkpoint was trained on a researcher's file."""
+        return tuple(self._details.get("labels", ()))
+
+    @property
+    def _details(self) -> dict[str, Any]:
+        return self._shelf.checkpoint("emotion").manifest.details
 
     @property
     def models(self) -> dict[str, str]:
@@ -96,7 +107,7 @@ class EmotionPipeline:
 
     @cached_property
     def _bank(self) -> Bank:
-        return banks.open_bank(self._bank_name, self._shelf)
+        return banks.open_bank(self._bank_name, self._shelf, self.own_labels or EMOTIONS)
 
     def _trace(self, reading: Reading, options: DialogueOptions) -> DialogueTrace:
         turns = cast(tuple[TurnTrace, ...], tuple(reading.turns))

@@ -3,8 +3,10 @@
 from collections.abc import Collection, Iterable
 from typing import Literal, Self, get_args
 
+from pydantic import Field
+
 from core.data.rows import Record
-from core.emotion.conventions import CONVENTIONS
+from core.emotion.conventions import CONVENTIONS, OWN
 from core.emotion.options import DialogueOptions, DialogueStep
 from core.errors import InputError
 from core.sentiment.options import SentenceOptions, SentenceStep
@@ -19,9 +21,11 @@ STEPS: dict[Kind, tuple[str, ...]] = {
 class RunSettings(Record):
     sentence: SentenceOptions = SentenceOptions()
     dialogue: DialogueOptions = DialogueOptions()
+    own_labels: tuple[str, ...] = Field(default=(), exclude_if=lambda labels: not labels)
+    """Those of a researcher's checkpoint, kept so that the run opens without it."""
 
     @classmethod
-    def of(cls, **options: object) -> Self:
+    def of(cls, own_labels: tuple[str, ...] = (), /, **options: object) -> Self:
         """From the fields of `SentenceOptions` and `DialogueOptions`, in one list."""
         known = SentenceOptions.model_fields | DialogueOptions.model_fields
         _refuse_unknown("setting", options, known)
@@ -34,13 +38,15 @@ class RunSettings(Record):
             return {name: options[name] for name in options if name in fields} | {"off": steps}
 
         dialogue = DialogueOptions.checked(**own("dialogue", DialogueOptions.model_fields))
-        _refuse_unknown("set of conventions", [dialogue.conventions], CONVENTIONS)
+        named = [*CONVENTIONS, OWN] if own_labels else CONVENTIONS
+        _refuse_unknown("set of conventions", [dialogue.conventions], named)
         sentence = SentenceOptions.checked(**own("sentence", SentenceOptions.model_fields))
-        return cls(sentence=sentence, dialogue=dialogue)
+        return cls(sentence=sentence, dialogue=dialogue, own_labels=own_labels)
 
     @property
     def emotions(self) -> tuple[str, ...]:
-        return CONVENTIONS[self.dialogue.conventions].labels
+        name = self.dialogue.conventions
+        return self.own_labels if name == OWN else CONVENTIONS[name].labels
 
     @property
     def off(self) -> tuple[str, ...]:

@@ -36,9 +36,9 @@ class Survey(NamedTuple):
     digest: str
 
 
-def file_source(file: str | Path, **options: object) -> Source:
-    """`options` are those of `RunSettings.of`."""
-    path, settings = Path(file), RunSettings.of(**options)
+def file_source(file: str | Path, own_labels: tuple[str, ...] = (), /, **options: object) -> Source:
+    """The arguments after `file` are those of `RunSettings.of`."""
+    path, settings = Path(file), RunSettings.of(own_labels, **options)
     if path.exists() and not path.is_file():
         raise InputError(f"{path} is not a regular file. Save the rows in a file, and name that.")
     return Source(path.stem, partial(read_rows, path, settings.emotions), settings, file=path)

@@ -19,7 +19,7 @@ _ACTIONS = (
 
 
 def build(pipeline: EmotionPipeline) -> Tab:
-    first = DialogueView(pipeline=pipeline)
+    first = DialogueView.of(pipeline)
     state = visitor_state(first)
     with gr.Row(elem_classes="ask"):
         text = gr.Textbox(
@@ -39,7 +39,9 @@ def build(pipeline: EmotionPipeline) -> Tab:
     with gr.Accordion("Settings", open=False), gr.Row():
         settings = [
             gr.Dropdown(
-                pipeline.taught_conventions, value="everyday", label="Labelling conventions"
+                pipeline.taught_conventions,
+                value=first.options.conventions,
+                label="Labelling conventions",
             ),
             gr.Slider(0, 30, 0, step=1, label="Window of turns (0 is the paper's)"),
             gr.Slider(1, 5, 1, step=1, label="Examples given to the model"),

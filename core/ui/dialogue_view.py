@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Self
 
 from core.data.pasted import Transcript, read_dialogue
 from core.data.rows import Commonsense, Dialogue, Example, Turn
@@ -31,6 +32,12 @@ class DialogueView(View):
     selected: int = 0
     originals: dict[int, TurnTrace] = field(default_factory=dict)
     """By turn, the trace as it was before the first edit."""
+
+    @classmethod
+    def of(cls, pipeline: EmotionPipeline) -> Self:
+        """Starts on the checkpoint's own conventions."""
+        options = DialogueOptions(conventions=pipeline.taught_conventions[0])
+        return cls(pipeline=pipeline, options=options)
 
     @property
     def page(self) -> range:

@@ -6,10 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from core.api import Subtext
-from core.emotion.options import DialogueOptions
 from core.evaluation.running import Job, Progress
 from core.evaluation.settings import STEPS
-from core.evaluation.sources import file_source
 
 
 @dataclass
@@ -18,7 +16,8 @@ class Upload:
 
     file: Path
     off: frozenset[str] = frozenset()
-    conventions: str = DialogueOptions().conventions
+    conventions: str | None = None
+    """By default the checkpoint's, which its menu lists first."""
     progress: Progress | None = None
     is_cancelled: bool = False
     run_name: str = ""
@@ -41,7 +40,7 @@ class Upload:
         """Yields at once and after each chunk. The same file and settings resume their run."""
         self.progress, self.is_cancelled = None, False
         yield
-        source = file_source(self.file, off=set(self.off), conventions=self.conventions)
+        source = subtext.source(self.file, off=set(self.off), conventions=self.conventions)
         job = Job(subtext, source, folder=folder)
         self.run_name = job.out.name
         with closing(job.steps()) as steps:

@@ -28,6 +28,7 @@ _NUMBER = re.compile(r"(?:label )?[-+−]?\d+(?:[.,]\d+)?")
 
 class Labels(NamedTuple):
     emotions: Sequence[str]
+    """If there are none, any word is taken as written."""
     for_bank: bool = False
     """A bank holds only turns, and may have labels of its own."""
 
@@ -44,9 +45,10 @@ class Labels(NamedTuple):
 
     def emotion(self, written: str) -> str | None:
         label = _match(written, self.emotions)
-        if label is None or label in self.emotions or (self.for_bank and not is_number(label)):
+        is_open = self.for_bank or not self.emotions
+        if label is None or label in self.emotions or (is_open and not is_number(label)):
             return label
-        raise _unknown(written, self.emotions)
+        raise _unknown(written, self.emotions or EMOTIONS)
 
 
 def is_number(written: str) -> bool:
