@@ -1,9 +1,12 @@
 import importlib
 import os
+import threading
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from tests.mock_endpoint import MockServer
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -45,6 +48,14 @@ def invented_corpora(tmp_path_factory):
 def tiny_corpora(invented_corpora, monkeypatch):
     monkeypatch.setenv("SUBTEXT_DATA", str(invented_corpora))
     return invented_corpora
+
+
+@pytest.fixture
+def server():
+    with MockServer() as mock:
+        threading.Thread(target=mock.serve_forever, args=(0.01,), daemon=True).start()
+        yield mock
+        mock.shutdown()
 
 
 @pytest.fixture

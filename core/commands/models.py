@@ -14,6 +14,22 @@ if TYPE_CHECKING:
     from core.api import Subtext
     from core.sentiment.reasoner import Reasoner
 
+Embedder = Annotated[str | None, Option(help="A Sentence-BERT model, by name or folder.")]
+EndpointUrl = Annotated[
+    str | None,
+    Option(
+        metavar="URL",
+        help="Sends sentences to this OpenAI-compatible server for their targets, aspects and "
+        "opinions. Its key is read from SUBTEXT_API_KEY.",
+    ),
+]
+EndpointModel = Annotated[
+    str | None, Option(metavar="NAME", help="The model to ask at the endpoint.")
+]
+ENDPOINT_TIMEOUT = Option(
+    metavar="SECONDS", min=1, max=3600, help="How long to wait for each reply."
+)
+
 
 def _open(
     checkpoint: Annotated[
@@ -23,23 +39,10 @@ def _open(
     bank: Annotated[
         str, Option(help="Examples to retrieve: starter, a dialogue corpus or a labelled file.")
     ] = "starter",
-    embedder: Annotated[
-        str | None, Option(help="A Sentence-BERT model, by name or folder.")
-    ] = None,
-    endpoint: Annotated[
-        str | None,
-        Option(
-            metavar="URL",
-            help="Sends sentences to this OpenAI-compatible server for their targets, aspects and "
-            "opinions. Its key is read from SUBTEXT_API_KEY.",
-        ),
-    ] = None,
-    endpoint_model: Annotated[
-        str | None, Option(metavar="NAME", help="The model to ask at the endpoint.")
-    ] = None,
-    endpoint_timeout: Annotated[
-        int, Option(metavar="SECONDS", min=1, max=3600, help="How long to wait for each reply.")
-    ] = 60,
+    embedder: Embedder = None,
+    endpoint: EndpointUrl = None,
+    endpoint_model: EndpointModel = None,
+    endpoint_timeout: Annotated[int, ENDPOINT_TIMEOUT] = 60,
 ) -> "Subtext":
     from core.api import Subtext
     from core.models.shelf import DEFAULT_EMBEDDER

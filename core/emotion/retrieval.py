@@ -48,6 +48,7 @@ class Bank:
             embedder.name, texts, lambda new: [vector.tobytes() for vector in embedder.embed(new)]
         )
         self._vectors = np.frombuffer(b"".join(vectors), np.float32).reshape(len(texts), -1)
+        self._labels = np.array([example.label for example in examples])
         self._by_text: dict[str, list[int]] = defaultdict(list)
         self._by_dialogue: dict[str, list[int]] = defaultdict(list)
         for index, example in enumerate(examples):
@@ -56,9 +57,16 @@ class Bank:
                 self._by_dialogue[example.dialogue].append(index)
 
     def search(
-        self, asked: Sequence[tuple[Dialogue, Collection[int]]], count: int
+        self,
+        asked: Sequence[tuple[Dialogue, Collection[int]]],
+        count: int,
+        *,
+        same_label: bool = False,
     ) -> list[dict[int, list[Retrieved]]]:
-        """For those turns of each dialogue, the nearest entries that are not from that dialogue."""
+        """For those turns of each dialogue, the nearest entries that are not from that dialogue.
+
+        `same_label` keeps to the turn's gold label, as the paper does in training.
+        """
         texts = [normalise(d.turns[turn].text) for d, turns in asked for turn in sorted(turns)]
         queries = iter(self._embedder.embed(texts))
         found = []
@@ -69,7 +77,8 @@ class Bank:
             for turn in range(max(turns, default=-1) + 1):
                 barred[self._twins(dialogue.turns[turn].text)] = True
                 if turn in turns:
-                    nearest[turn] = self._nearest(next(queries), barred, count)
+                    unlike = same_label and self._labels != dialogue.turns[turn].label
+                    nearest[turn] = self._nearest(next(queries), barred | unlike, count)
             found.append(nearest)
         return found
 

@@ -1,6 +1,7 @@
 """A causal LM that answers every branch of a tree in one pass."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -17,23 +18,22 @@ _BATCH_TOKENS = 1536
 
 
 class CausalModel:
-    def __init__(self, checkpoint: Checkpoint) -> None:
-        self.name = checkpoint.name
-        self._tokenizer = loading.load_tokenizer(checkpoint.base_folder())
-        self._packer = Packer(self._tokenizer)
-        self._model = loading.load_merged(checkpoint, AutoModelForCausalLM, device.dtype())
-        self._model.to(device.device())
+    def __init__(self, name: str, model: Any, tokenizer: Any) -> None:
+        self.name, self._model, self._tokenizer = name, model, tokenizer
+        self._packer = Packer(tokenizer)
         self._head = self._model.get_output_embeddings()
 
     @torch.inference_mode()
     def choose(self, trees: Sequence[Tree], words: Sequence[str]) -> list[list[dict[str, float]]]:
         """For each branch of each tree, a distribution over `words` as its next word."""
-        word_vectors = self._head.weight[first_tokens(self._packer, words)].float()
+        ids = first_tokens(self._packer, words)
+        word_vectors = self._head.weight[ids].float()
+        bias = 0 if self._head.bias is None else self._head.bias[ids].float()
         chosen: list[list[dict[str, float]]] = [[] for _ in trees]
         for indices, packs in self._batches(trees):
             hidden = hidden_states(self._model, self._stack([pack.tokens for pack in packs]))
             for index, pack, row in zip(indices, packs, hidden, strict=True):
-                logits = row[pack.question_ends].float() @ word_vectors.T
+                logits = row[pack.question_ends].float() @ word_vectors.T + bias
                 chosen[index] = [
                     dict(zip(words, shares, strict=True))
                     for shares in logits.cpu().double().softmax(-1).tolist()
@@ -87,6 +87,12 @@ class CausalModel:
 
     def _text(self, ids: list[int]) -> str:
         return self._tokenizer.decode(ids, skip_special_tokens=True)
+
+
+def load_causal(checkpoint: Checkpoint, dtype: torch.dtype | None = None) -> CausalModel:
+    tokenizer = loading.load_tokenizer(checkpoint.base_folder())
+    model = loading.load_merged(checkpoint, AutoModelForCausalLM, dtype or device.dtype())
+    return CausalModel(checkpoint.name, model.to(device.device()), tokenizer)
 
 
 def first_tokens(packer: Packer, words: Sequence[str]) -> list[int]:

@@ -35,7 +35,7 @@ class _Request(NamedTuple):
     temperature: float
 
 
-class _NoAnswerError(ModelError):
+class NoAnswerError(ModelError):
     """The server works, but the model refused or said nothing."""
 
 
@@ -77,7 +77,7 @@ class Endpoint:
         for request, failure in failures.items():
             log.warning("One of %d samples is left out of the vote. %s", len(samples), failure)
             # The same vote must come out next time. A server's fault may pass, so it is not kept.
-            if isinstance(failure, _NoAnswerError):
+            if isinstance(failure, NoAnswerError):
                 remembered(self._cache_name, [json.dumps(request)], lambda _: [b""])
         return [reply for reply in replies if reply]
 
@@ -105,7 +105,7 @@ class Endpoint:
         return self._address.hide(completion.text)
 
     def _no_answer(self, what: str) -> ModelError:
-        return _NoAnswerError(
+        return NoAnswerError(
             f"{self.model} at {self.host} {what}. Reword the text, or choose another model."
         )
 

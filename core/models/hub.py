@@ -21,21 +21,24 @@ PINNED_REVISIONS = {
     "sentence-transformers/all-MiniLM-L6-v2": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
 }
 # No pickles and no code, and none of the copies for other frameworks.
-_FILES = ["*.json", "model*.safetensors", "*.model", "*.txt"]
+_DESCRIPTION = ["*.json", "*.model", "*.txt"]
+_WEIGHTS = "model*.safetensors"
 
 
-def fetch(name: str, revision: str | None = None) -> Path:
-    """The folder of a model, given a folder or a Hub id."""
+def fetch(name: str, revision: str | None = None, *, weights: bool = True) -> Path:
+    """The folder of a model, given a folder or a Hub id. Without `weights` it is a few MB."""
     if Path(name).is_dir():
         return Path(name)
     revision = revision or PINNED_REVISIONS.get(name)
+    files = [*_DESCRIPTION, _WEIGHTS] if weights else _DESCRIPTION
+    needed = "*.safetensors" if weights else "config.json"
     try:
         with suppress(LocalEntryNotFoundError):
-            folder = _snapshot(name, revision, local_files_only=True)
-            if any(folder.glob("*.safetensors")):
+            folder = _snapshot(name, revision, files, local_files_only=True)
+            if any(folder.glob(needed)):
                 return folder
-        log.info("Downloading %s. This happens once.", name)
-        folder = _snapshot(name, revision, local_files_only=False)
+        log.info("Downloading %s%s. This happens once.", name, "" if weights else "'s config")
+        folder = _snapshot(name, revision, files, local_files_only=False)
     except GatedRepoError as error:
         raise ModelError(
             f"{name} is gated. Accept its licence on huggingface.co, then run `hf auth login`."
@@ -45,7 +48,7 @@ def fetch(name: str, revision: str | None = None) -> Path:
             f"Could not download {name} from huggingface.co ({type(error).__name__}). "
             "Check the name, the network and the free disk space, then try again."
         ) from error
-    if not any(folder.glob("*.safetensors")):
+    if weights and not any(folder.glob(needed)):
         raise ModelError(
             f"Could not get safetensors weights for {name}. Check the network and try again."
         )
@@ -62,9 +65,9 @@ def offline() -> Iterator[None]:
         constants.HF_HUB_OFFLINE = was_offline
 
 
-def _snapshot(name: str, revision: str | None, local_files_only: bool) -> Path:
+def _snapshot(name: str, revision: str | None, files: list[str], local_files_only: bool) -> Path:
     return Path(
         snapshot_download(
-            name, revision=revision, allow_patterns=_FILES, local_files_only=local_files_only
+            name, revision=revision, allow_patterns=files, local_files_only=local_files_only
         )
     )

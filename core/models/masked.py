@@ -56,16 +56,11 @@ class Cloze(nn.Module):
 
     def word_ids(self, words: Sequence[str]) -> list[int]:
         """One mask stands for one token, so a longer word is refused."""
-        encoded = [self._tokenizer.encode(f" {word}", add_special_tokens=False) for word in words]
-        special = set(self._tokenizer.all_special_ids)
-        refused = [
-            w for w, ids in zip(words, encoded, strict=True) if len(ids) != 1 or ids[0] in special
-        ]
-        if refused:
+        if refused := unscorable(self._tokenizer, words):
             raise InputError(
                 f"The polarity model scores only words of one token. Remove: {', '.join(refused)}."
             )
-        return [ids[0] for ids in encoded]
+        return [_word_tokens(self._tokenizer, word)[0] for word in words]
 
     def pad(self, rows: Sequence[Sequence[int]]) -> Tensor:
         return pad(rows, self._tokenizer.pad_token_id)
@@ -83,6 +78,17 @@ class Cloze(nn.Module):
     @property
     def mask(self) -> str:
         return self._tokenizer.mask_token
+
+
+def unscorable(tokenizer: Any, words: Sequence[str]) -> list[str]:
+    """The words that are not one ordinary token."""
+    special = set(tokenizer.all_special_ids)
+    encoded = {word: _word_tokens(tokenizer, word) for word in words}
+    return [word for word, ids in encoded.items() if len(ids) != 1 or ids[0] in special]
+
+
+def _word_tokens(tokenizer: Any, word: str) -> list[int]:
+    return tokenizer.encode(f" {word}", add_special_tokens=False)
 
 
 def load_cloze(checkpoint: Checkpoint) -> Cloze:

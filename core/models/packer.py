@@ -14,6 +14,9 @@ from torch import Tensor
 from core.models.trees import Tree
 
 TRUNK, PADDING = -1, -2
+# Known to obey the mask and the position ids. ALiBi and recurrent layers do not, and would let a
+# branch read later turns.
+PACKED_FAMILIES = ("llama", "mistral", "qwen2", "qwen3", "gemma", "phi3", "glm", "gpt2", "gpt_neox")
 
 
 class Token(NamedTuple):
@@ -81,10 +84,27 @@ def hidden_states(
     model: Any, tokens: Tensor, keys: Tensor | None = None, cache: Any = None
 ) -> Tensor:
     """(rows, tokens, width). With a cache, `keys` is all that it holds, followed by `tokens`."""
+    keys = tokens if keys is None else keys
+    if model.config.model_type not in PACKED_FAMILIES:
+        return torch.stack([_branch_by_branch(model, row) for row in keys])[:, -tokens.shape[1] :]
     return model.get_decoder()(
         input_ids=tokens[..., 0],
         position_ids=tokens[..., 1],
-        attention_mask=attention_mask(tokens, tokens if keys is None else keys, model.dtype),
+        attention_mask=attention_mask(tokens, keys, model.dtype),
         cache=cache,
         use_cache=cache is not None,
     ).last_hidden_state
+
+
+def _branch_by_branch(model: Any, row: Tensor) -> Tensor:
+    """(tokens, width), with each branch run as a prompt of its own. The trunk's are left at 0."""
+    ids, position, branch, reach = row.unbind(-1)
+    places, states = [], []
+    for number in range(int(branch.max()) + 1):
+        own = (branch == number).nonzero()[:, 0]
+        prompt = torch.cat([ids[(branch == TRUNK) & (position < reach[own[0]])], ids[own]])
+        hidden = model.get_decoder()(input_ids=prompt[None], use_cache=False).last_hidden_state
+        places.append(own)
+        states.append(hidden[0, -len(own) :])
+    found = torch.cat(states)
+    return found.new_zeros(len(row), found.shape[1]).index_copy(0, torch.cat(places), found)

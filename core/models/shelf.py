@@ -60,9 +60,9 @@ class Shelf:
 
     @cached_property
     def emotion(self) -> CausalModel:
-        from core.models.causal import CausalModel
+        from core.models.causal import load_causal
 
-        return CausalModel(self.checkpoint("emotion"))
+        return load_causal(self.checkpoint("emotion"))
 
     @cached_property
     def embedder(self) -> Embedder:

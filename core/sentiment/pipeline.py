@@ -31,6 +31,10 @@ class SentimentPipeline:
             "embedder": self._shelf.embedder_name,
         }
 
+    @property
+    def default_words(self) -> dict[str, tuple[str, ...]]:
+        return polarity.default_words(self._shelf)
+
     def load(self) -> None:
         """Loads the local models ahead of the first sentence."""
         with self._shelf.lock:

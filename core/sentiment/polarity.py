@@ -24,12 +24,20 @@ class Blank(NamedTuple):
 def judge(
     shelf: Shelf, blanks: Sequence[Blank], label_words: verbalizer.LabelWords | None
 ) -> list[Verdict]:
-    label_words = label_words or verbalizer.default_words()
-    learned = verbalizer.Verbalizer.model_validate(shelf.checkpoint("polarity").manifest.details)
+    learned = _learned(shelf)
+    label_words = label_words or default_words(shelf)
     with shelf.lock:
         asked = [prompts.cloze(*blank, mask=shelf.polarity.mask) for blank in blanks]
         logits = shelf.polarity.word_logits(asked, verbalizer.flatten(label_words))
     return list(map(_verdict, asked, learned.shares(logits, label_words)))
+
+
+def default_words(shelf: Shelf) -> dict[str, tuple[str, ...]]:
+    return verbalizer.default_words(without=_learned(shelf).dropped)
+
+
+def _learned(shelf: Shelf) -> verbalizer.Verbalizer:
+    return verbalizer.Verbalizer.model_validate(shelf.checkpoint("polarity").manifest.details)
 
 
 def _verdict(prompt: str, shares: dict[str, dict[str, float]]) -> Verdict:

@@ -6,7 +6,7 @@ import hashlib
 import math
 import tomllib
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from core.data.rows import POLARITIES, Record
@@ -21,10 +21,11 @@ _FILE = ASSETS / "label_words.toml"
 LabelWords = Mapping[str, Sequence[str]]
 
 
-def default_words() -> dict[str, tuple[str, ...]]:
+def default_words(without: Collection[str] = ()) -> dict[str, tuple[str, ...]]:
     try:
         return {
-            label: tuple(words) for label, words in tomllib.loads(_FILE.read_text("utf-8")).items()
+            label: tuple(word for word in words if word not in without)
+            for label, words in tomllib.loads(_FILE.read_text("utf-8")).items()
         }
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{_FILE} is not valid TOML: {error}.") from error
@@ -55,6 +56,8 @@ class Verbalizer(Record):
 
     weights: dict[str, float]
     temperature: float
+    dropped: list[str] = []
+    """Default words that are not one token for this model."""
 
     def shares(self, logits: Tensor, label_words: LabelWords) -> list[dict[str, dict[str, float]]]:
         """For each row of logits: class, then word, then what that word gives to the class."""

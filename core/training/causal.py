@@ -6,12 +6,19 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
+from transformers import AutoModelForCausalLM
 
 from core.models.packer import Packed, Packer, hidden_states, stack
 from core.models.trees import Tree
 from core.training.loop import Lesson
+from core.training.trainee import Architecture
 
-ADAPTED = ("q_proj", "k_proj", "v_proj", "o_proj", "down_proj")
+ARCHITECTURE = Architecture(
+    AutoModelForCausalLM,
+    # Llama's family, and Mamba's, whose other layers are read without being called.
+    adapted=[("q_proj", "k_proj", "v_proj", "o_proj", "down_proj"), ("in_proj",)],
+    long_row=2048,
+)
 # A fixed divisor gives every answer the same weight, however many share its batch.
 _ANSWERS_PER_BATCH = 12
 

@@ -17,6 +17,7 @@ from core.models.causal import CausalModel
 from core.models.shelf import Shelf
 from core.models.trees import Branch, Tree
 from core.training.recipes.warmup import topic_branch
+from core.training.settings import EmotionSettings
 
 log = logging.getLogger(__name__)
 
@@ -37,20 +38,42 @@ class _Steps:
     with_commonsense: bool
 
 
+def verdict_branches(tree: Tree) -> list[Branch]:
+    """For each turn, the question with the most steps. Only these forks follow a turn's text."""
+    return list({branch.fork: branch for branch in tree.branches if branch.fork % 2}.values())
+
+
 class TreeWriter:
-    def __init__(self, warmed: CausalModel, shelf: Shelf, alpha: float, seed: int) -> None:
-        self._warmed, self._shelf, self._alpha = warmed, shelf, alpha
-        self._rng = random.Random(seed)
+    def __init__(self, warmed: CausalModel, shelf: Shelf, settings: EmotionSettings) -> None:
+        self._warmed, self._shelf, self._settings = warmed, shelf, settings
+        self._rng = random.Random(settings.seed)
         self._commonsense: dict[str, Commonsense] = {}
 
     def trees(
         self, dialogues: Sequence[Dialogue], conventions: Conventions, bank: Bank, reasoned: float
     ) -> list[Tree]:
         """Every turn is asked directly, and a share `reasoned` of them again with their steps."""
+        return self._trees(dialogues, conventions, bank, reasoned, self._settings.same_label)
+
+    def dev_trees(
+        self, dialogues: Sequence[Dialogue], conventions: Conventions, bank: Bank
+    ) -> list[Tree]:
+        """Their examples never depend on the label, which in use is unknown."""
+        return self._trees(dialogues, conventions, bank, reasoned=1, same_label=False)
+
+    def _trees(
+        self,
+        dialogues: Sequence[Dialogue],
+        conventions: Conventions,
+        bank: Bank,
+        reasoned: float,
+        same_label: bool,
+    ) -> list[Tree]:
         log.info("Preparing the steps of %d %s dialogues", len(dialogues), conventions.name)
+        labelled = [(d, [n for n, turn in enumerate(d.turns) if turn.label]) for d in dialogues]
         plans = [
             {turn: self._plan(nearest) for turn, nearest in found.items() if self._roll(reasoned)}
-            for found in bank.search([(d, range(len(d.turns))) for d in dialogues], count=3)
+            for found in bank.search(labelled, max(3, self._settings.top_k), same_label=same_label)
         ]
         self._add_topics(dialogues, conventions, plans)
         self._add_commonsense([steps for plan in plans for steps in plan.values()])
@@ -82,7 +105,7 @@ class TreeWriter:
         return trees
 
     def _plan(self, nearest: Sequence[Example]) -> _Steps:
-        count = self._rng.randint(2, 3) if self._roll(_SEVERAL_EXAMPLES) else 1
+        count = self._rng.randint(2, 3) if self._roll(_SEVERAL_EXAMPLES) else self._settings.top_k
         return _Steps(
             "", [] if self._roll(_DROP_STEP) else nearest[:count], not self._roll(_DROP_STEP)
         )
@@ -118,17 +141,19 @@ class TreeWriter:
     def _branches(
         self, dialogue: Dialogue, block: packing.Block, plan: dict[int, _Steps]
     ) -> list[Branch]:
-        branches = []
+        branches, alpha = [], self._settings.alpha
         for index in block.turns:
             turn, steps = dialogue.turns[index], plan.get(index)
-            label, has_history = str(turn.label), index > block.first
+            label, has_history = turn.label, index > block.first
+            if not label:
+                continue
             branches.append(self._emotion_branch(block, index, label, _Steps("", [], False)))
             if steps and (steps.topic or steps.examples):
                 branches.append(self._emotion_branch(block, index, label, steps))
-            if has_history and steps and steps.topic and self._alpha and self._roll(_FORECAST):
+            if has_history and steps and steps.topic and alpha and self._roll(_FORECAST):
                 # Only a sample of the forecasts is paid for, so each counts for those skipped.
                 question = prompts.forecast_question(steps.topic)
-                weight = self._alpha / _FORECAST
+                weight = alpha / _FORECAST
                 branches.append(Branch(block.before(index), question, f" {label}", weight))
             if has_history and turn.topic and self._roll(_REPLAY_TOPIC):
                 branches.append(topic_branch(block, index, turn.topic, _REPLAY_WEIGHT))

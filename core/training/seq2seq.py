@@ -13,10 +13,14 @@ from core.data.rows import POLARITIES
 from core.models import hub, loading
 from core.models.batching import IGNORED, pad
 from core.models.checkpoint import Checkpoint
-from core.training import loop
+from core.training import loop, output, trainee
 from core.training.settings import Settings
 
-_ADAPTED = ("q", "v", "o", "wo", "q_proj", "v_proj", "out_proj", "fc2")
+ARCHITECTURE = trainee.Architecture(
+    AutoModelForSeq2SeqLM,
+    adapted=[("q", "v", "o", "wo"), ("q_proj", "v_proj", "out_proj", "fc2")],
+    overflows_fp16=True,
+)
 
 
 class Pair(NamedTuple):
@@ -38,9 +42,9 @@ class _Learner(nn.Module):
         self.model, self._polarity_ids = model, polarity_ids
 
     def forward(self, prompts: Tensor, mask: Tensor, answers: Tensor, polarities: Tensor) -> Tensor:
-        output = self.model(input_ids=prompts, attention_mask=mask, labels=answers, use_cache=False)
-        first_step = output.logits[:, 0, self._polarity_ids].float()
-        return output.loss + cross_entropy(first_step, polarities, reduction="sum") / len(prompts)
+        result = self.model(input_ids=prompts, attention_mask=mask, labels=answers, use_cache=False)
+        first_step = result.logits[:, 0, self._polarity_ids].float()
+        return result.loss + cross_entropy(first_step, polarities, reduction="sum") / len(prompts)
 
 
 def teach(role: str, train: Sequence[Pair], dev: Sequence[Pair], settings: Settings) -> Checkpoint:
@@ -51,7 +55,7 @@ def teach(role: str, train: Sequence[Pair], dev: Sequence[Pair], settings: Setti
     config.dropout_rate = 0.0
     if getattr(config, "dense_act_fn", None) == "gelu_new":
         config.dense_act_fn = "gelu_pytorch_tanh"
-    model = loop.adapt(settings, AutoModelForSeq2SeqLM, _ADAPTED, config=config)
+    model = trainee.load(settings, ARCHITECTURE, config=config)
 
     def encode(pair: Pair) -> _Encoded:
         polarity = POLARITIES.index(pair.polarity) if pair.polarity else IGNORED
@@ -65,7 +69,7 @@ def teach(role: str, train: Sequence[Pair], dev: Sequence[Pair], settings: Setti
         length=lambda row: len(row.prompt) + len(row.answer),
         collate=partial(_collate, pad_id=tokenizer.pad_token_id),
     )
-    return loop.save(model, role, settings, loop.fit(lesson, settings))
+    return output.save(model, role, settings, loop.fit(lesson, settings, ARCHITECTURE.precision))
 
 
 def _collate(rows: Sequence[_Encoded], pad_id: int) -> dict[str, Tensor]:

@@ -32,7 +32,7 @@ class SentenceView(View):
 
     @property
     def label_words(self) -> verbalizer.LabelWords:
-        return self.options.label_words or verbalizer.default_words()
+        return self.options.label_words or self.pipeline.default_words
 
     def read(self, text: str, target: str, samples: int) -> Work:
         self._hold([])

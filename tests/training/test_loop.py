@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from core.errors import InputError
@@ -42,3 +44,17 @@ def test_a_run_does_not_resume_under_other_settings(settings):
     weights_after(settings)
     with pytest.raises(InputError, match="other settings"):
         weights_after(settings.model_copy(update={"seed": 1}))
+
+
+def test_the_best_save_is_the_one_with_the_lowest_dev_loss(settings):
+    # Dev contradicts train, so its loss turns upwards before the end.
+    train, dev = [seq2seq.Pair("row", "good")] * 48, [seq2seq.Pair("row", "terrible awful")]
+    settings = settings.model_copy(update={"keep_best": True, "epochs": 2})
+    results = seq2seq.teach("reasoner", train, dev, settings).manifest.training
+    states = [
+        json.loads(path.read_text()) for path in settings.out.glob("work/*/*/trainer_state.json")
+    ]
+    last = max(states, key=lambda state: state["global_step"])
+    loss, step = min((e["eval_loss"], e["step"]) for e in last["log_history"] if "eval_loss" in e)
+    assert results["kept_step"] == step < last["global_step"]
+    assert results["dev_loss"] == pytest.approx(loss)

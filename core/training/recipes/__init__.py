@@ -1,1 +1,4 @@
-"""A module per checkpoint, each with its `DEFAULTS` and a `train(settings)`."""
+"""A module per recipe, each with `DEFAULTS`, `ARCHITECTURE`, `check` and `train`.
+
+`check(settings)` reads the data without loading any weights, and says how much of it there is.
+"""

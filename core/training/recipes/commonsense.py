@@ -12,13 +12,23 @@ from core.training.sampling import take
 from core.training.settings import Settings
 
 DEFAULTS = Settings(base="google/flan-t5-base", learning_rate=1e-3, batch_tokens=640)
+ARCHITECTURE = seq2seq.ARCHITECTURE
 
 _ATOMIC_ROWS = 6000
 # The bank is all utterances, so they are shown more often than events.
 _UTTERANCE_REPEATS = 2
 
 
+def check(settings: Settings) -> dict[str, int]:
+    pairs, dev = _pairs(settings)
+    return {"rows": len(pairs), "dev rows": len(dev)}
+
+
 def train(settings: Settings) -> Checkpoint:
+    return seq2seq.teach("commonsense", *_pairs(settings), settings)
+
+
+def _pairs(settings: Settings) -> tuple[list[seq2seq.Pair], list[seq2seq.Pair]]:
     spoken = [
         Inference(text, relation, answer)
         for text, commonsense in teaching.commonsense()
@@ -29,7 +39,7 @@ def train(settings: Settings) -> Checkpoint:
     rows = take(atomic.train_inferences(), settings, _ATOMIC_ROWS)
     rows += take(spoken_train, settings) * _UTTERANCE_REPEATS
     dev = take(atomic.dev_inferences(), settings, 200) + take(spoken_dev, settings)
-    return seq2seq.teach("commonsense", list(map(_pair, rows)), list(map(_pair, dev)), settings)
+    return list(map(_pair, rows)), list(map(_pair, dev))
 
 
 def _pair(row: Inference) -> seq2seq.Pair:

@@ -13,13 +13,23 @@ from core.training.seq2seq import Pair
 from core.training.settings import Settings
 
 DEFAULTS = Settings(base="google/flan-t5-large", learning_rate=7e-4)
+ARCHITECTURE = seq2seq.ARCHITECTURE
 
 _WITHOUT_ASPECT = 0.04
 _EVERYDAY_TARGET_LISTS = 1500
 _SEMEVAL_TARGET_LISTS = 600
 
 
+def check(settings: Settings) -> dict[str, int]:
+    pairs, dev = _pairs(settings)
+    return {"rows": len(pairs), "dev rows": len(dev)}
+
+
 def train(settings: Settings) -> Checkpoint:
+    return seq2seq.teach("reasoner", *_pairs(settings), settings)
+
+
+def _pairs(settings: Settings) -> tuple[list[Pair], list[Pair]]:
     everyday = teaching.sentences("train")
     reviews = [row for row in semeval_with_steps() if is_taught(row)]
     rng = random.Random(settings.seed)
@@ -30,7 +40,7 @@ def train(settings: Settings) -> Checkpoint:
     pairs += take(_target_lists(everyday), settings, _EVERYDAY_TARGET_LISTS)
     pairs += take(_target_lists(reviews), settings, _SEMEVAL_TARGET_LISTS)
     dev = [_steps(row, keep_aspect=True) for row in take(teaching.sentences("dev"), settings, 120)]
-    return seq2seq.teach("reasoner", pairs, dev, settings)
+    return pairs, dev
 
 
 def semeval_with_steps() -> list[Sentence]:

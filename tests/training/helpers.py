@@ -1,0 +1,16 @@
+from statistics import mean
+
+from safetensors.torch import load_file
+
+from core.models import loading
+from core.models.checkpoint import read_manifest
+
+
+def loss_falls(folder):
+    losses = read_manifest(folder).training["losses"]
+    third = len(losses) // 3
+    return mean(losses[-third:]) < mean(losses[:third])
+
+
+def adapter(folder):
+    return load_file(folder / loading.ADAPTER)
