@@ -115,4 +115,4 @@ def examples_of(dialogues: Sequence[Dialogue]) -> list[Example]:
 
 
 def _retrieved(example: Example, similarity: float) -> Retrieved:
-    return Retrieved(**dict(example) | {"similarity": round(float(similarity), 4)})
+    return Retrieved(**dict(example), similarity=round(float(similarity), 4))

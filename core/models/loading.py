@@ -11,15 +11,13 @@ from typing import Any
 import torch
 import transformers
 from safetensors import SafetensorError
-from transformers import AutoTokenizer, PreTrainedModel
+from transformers import AutoTokenizer, PreTrainedModel, PreTrainedTokenizerBase
 
 from core.errors import ModelError
 from core.models import device, hub
 from core.models.checkpoint import Checkpoint
 
 ADAPTER = "adapter_model.safetensors"
-
-Tokenizer = transformers.TokenizersBackend
 
 transformers.logging.set_verbosity_error()
 transformers.logging.disable_progress_bar()
@@ -35,7 +33,7 @@ def import_peft() -> ModuleType:
     return peft
 
 
-def load_tokenizer(folder: Path) -> Tokenizer:
+def load_tokenizer(folder: Path) -> PreTrainedTokenizerBase:
     with reading(folder):
         return AutoTokenizer.from_pretrained(folder)
 

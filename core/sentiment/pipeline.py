@@ -112,7 +112,10 @@ class SentimentPipeline:
         models = self.models
         return [
             SentenceTrace(
-                **dict(draft) | dict(reasoned) | {"models": models, "seed": options.seed},
+                **dict(draft),
+                **dict(reasoned),
+                models=models,
+                seed=options.seed,
                 direct=Guess.of(direct.probabilities, direct.prompt),
                 opinion_label=opinion.label if draft.opinion else None,
                 options=options,
@@ -126,7 +129,7 @@ class SentimentPipeline:
 def as_draft(draft: SentenceDraft, **changes: object) -> SentenceDraft:
     """A trace without its verdict, ready to be read again with these changes."""
     fields = {field: getattr(draft, field) for field in SentenceDraft.model_fields}
-    return SentenceDraft(**fields | changes)
+    return SentenceDraft.model_validate(fields | changes)
 
 
 def _with_step(draft: SentenceDraft, name: SentenceStep, step: Step) -> SentenceDraft:

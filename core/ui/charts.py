@@ -17,7 +17,8 @@ FAINT = "rgba(139, 147, 161, 0.22)"
 
 def label_words(shares: Mapping[str, Mapping[str, float]]) -> go.Figure:
     """Under each class's bar its words lie end to end, so that they are seen to add up to it."""
-    figure, names = figure_with(margin={"l": 0, "r": 0, "t": 2, "b": 2}), []
+    figure = figure_with(margin={"l": 0, "r": 0, "t": 2, "b": 2})
+    names: list[str] = []
     for label, words in shares.items():
         ranked = sorted(words.items(), key=lambda word: -word[1])
         parts, rest = ranked[:_NAMED_WORDS], ranked[_NAMED_WORDS:]
