@@ -72,7 +72,7 @@ def main(
         save_random_model(Path(folder), shape, precision)
         for method in ("lora", "qlora"):
             settings = mgerc.DEFAULTS.model_copy(update={"base": folder, "method": method})
-            with hardware.explaining_memory(settings):
+            with hardware.explaining_faults(settings):
                 gaps.append(report(settings, tokenizer, packed, unpacked))
     if not all(gap <= TOLERANCES[precision] for gap in gaps):
         raise ModelError(f"Packed scores are off by more than {TOLERANCES[precision]}.")

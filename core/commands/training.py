@@ -20,7 +20,8 @@ def train(
     data: Annotated[Path | None, Option(help="Your own labelled sentences or dialogues.")] = None,
     base: Annotated[str | None, Option(help="The base model, by name or folder.")] = None,
     method: Annotated[
-        Literal["lora", "qlora", "full"] | None, Option(help="What to train.  [default: lora]")
+        Literal["lora", "int8", "qlora", "full"] | None,
+        Option(help="What to train.  [default: lora]"),
     ] = None,
     rank: Annotated[int | None, Option(help="The adapter's rank.")] = None,
     epochs: float | None = None,

@@ -52,10 +52,14 @@ def missing_gpu(name: str, parameters: int) -> str | None:
 
 
 @contextmanager
-def explaining_memory(settings: Settings) -> Iterator[None]:
+def explaining_faults(settings: Settings) -> Iterator[None]:
     try:
         yield
     except (RuntimeError, MemoryError, ModelError) as error:
+        if "InvalidCxxCompiler" in str(error):
+            raise ModelError(
+                "--method int8 needs a C++ compiler. Install one, or use --method lora."
+            ) from error
         # While a model loads, the fault arrives wrapped in a ModelError.
         if not any(map(_is_out_of_memory, (error, error.__cause__))):
             raise

@@ -53,7 +53,7 @@ class Training:
             raise ModelError(self._missing_gpu)
         with processes.state().local_main_process_first():
             hub.fetch(self.settings.base)
-        with hardware.explaining_memory(self.settings):
+        with hardware.explaining_faults(self.settings):
             if self._overwrite:
                 processes.on_main(lambda: list(map(output.forget_work, self._runs)))
             trained = [self._recipe.train(run) for run in self._runs]

@@ -9,7 +9,7 @@ from pydantic import ConfigDict, Field
 from core.data.files import read_bytes
 from core.data.rows import Record
 
-Method = Literal["lora", "qlora", "full"]
+Method = Literal["lora", "int8", "qlora", "full"]
 
 
 class Settings(Record):

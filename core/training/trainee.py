@@ -1,4 +1,4 @@
-"""Loads the model to be trained: with a LoRA adapter, the same over 4-bit weights, or whole."""
+"""Loads the model to be trained: with a LoRA adapter, the same over 8 or 4 bits, or whole."""
 
 import warnings
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from transformers import BitsAndBytesConfig
 
 from core.models import device, hub, loading
 from core.models.checkpoint import Checkpoint
-from core.training import hardware, processes
+from core.training import hardware, int8, processes
 from core.training.settings import Settings
 
 
@@ -54,6 +54,8 @@ def load(
         # Left on, one pass in eval mode repacks the 4-bit weights, and later gradients are wrong.
         if hasattr(module, "support_avx512bf16_for_cpu"):
             module.support_avx512bf16_for_cpu = False
+    if settings.method == "int8":
+        int8.convert(model)
     return model.to(device.device())
 
 

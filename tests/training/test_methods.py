@@ -76,6 +76,17 @@ def test_other_families_learn_and_load(family, settings, tokenizer, tmp_path):
     assert [max(each, key=each.get) for each in shares] == ["anger", "joy", "joy"]
 
 
+def test_int8_gives_the_gradients_of_lora(settings, tokenizer):
+    plain, rounded = (
+        trainee.load(settings.model_copy(update={"method": method}), causal.ARCHITECTURE)
+        for method in ("lora", "int8")
+    )
+    assert torch.int8 in {buffer.dtype for buffer in rounded.buffers()}
+    with torch.compiler.set_stance("force_eager"):
+        wanted, found = gradients(plain, tokenizer), gradients(rounded, tokenizer)
+    assert (found - wanted).norm() < 0.1 * wanted.norm()
+
+
 def test_qlora_is_nf4_and_an_eval_pass_leaves_its_gradients_right(settings, tokenizer):
     model = trainee.load(settings.model_copy(update={"method": "qlora"}), causal.ARCHITECTURE)
     attention = model.get_decoder().layers[0].self_attn

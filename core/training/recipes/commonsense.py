@@ -14,7 +14,7 @@ from core.training.settings import Settings
 DEFAULTS = Settings(base="google/flan-t5-base", learning_rate=1e-3, batch_tokens=640)
 ARCHITECTURE = seq2seq.ARCHITECTURE
 
-_ATOMIC_ROWS = 6000
+_ATOMIC_ROWS = 9000
 # The bank is all utterances, so they are shown more often than events.
 _UTTERANCE_REPEATS = 2
 
