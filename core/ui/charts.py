@@ -9,7 +9,8 @@ import plotly.graph_objects as go
 from core.emotion.trace import TurnTrace
 from core.ui.palette import colour
 
-_NAMED_WORDS = 3
+_WORDS_OF_THE_WINNER = 5
+_WORDS_OF_THE_OTHERS = 2
 _SPEAKER_SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "star")
 _SPEAKER_DASHES = ("solid", "dot", "dash", "dashdot")
 FAINT = "rgba(139, 147, 161, 0.22)"
@@ -19,9 +20,11 @@ def label_words(shares: Mapping[str, Mapping[str, float]]) -> go.Figure:
     """Under each class's bar its words lie end to end, so that they are seen to add up to it."""
     figure = figure_with(margin={"l": 0, "r": 0, "t": 2, "b": 2})
     names: list[str] = []
+    winner = max(shares, key=lambda label: sum(shares[label].values()))
     for label, words in shares.items():
         ranked = sorted(words.items(), key=lambda word: -word[1])
-        parts, rest = ranked[:_NAMED_WORDS], ranked[_NAMED_WORDS:]
+        named = _WORDS_OF_THE_WINNER if label == winner else _WORDS_OF_THE_OTHERS
+        parts, rest = ranked[:named], ranked[named:]
         if rest:
             parts.append((f"{len(rest)} more", sum(share for _, share in rest)))
         values = [share for _, share in parts]
@@ -107,6 +110,7 @@ def _rows(names: Sequence[str]) -> dict[str, object]:
         "tickvals": list(range(len(names))),
         "ticktext": list(names),
         "ticklabelstandoff": 6,
+        "ticklabeloverflow": "allow",
         "range": [len(names) - 0.5, -0.5],
     }
 

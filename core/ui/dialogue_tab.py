@@ -16,6 +16,8 @@ _ACTIONS = (
     *("select", "correct", "set_turn", "remove_turn", "add_turn"),
     *("edit_topic", "edit_example", "edit_commonsense", "switch", "undo"),
 )
+# Gradio's `input` misses a paste, and its `change` also follows an example, which is read at once.
+_IF_TYPED = "(state, text) => [state, document.activeElement.value === text ? text : null]"
 
 
 def build(pipeline: EmotionPipeline) -> Tab:
@@ -51,7 +53,7 @@ def build(pipeline: EmotionPipeline) -> Tab:
     gr.on([read.click, text.submit], _read, trigger_mode="multiple", **asked)
     for event in examples:
         event.then(_read, trigger_mode="multiple", **asked)
-    text.input(_paste, [state, text], html, trigger_mode="always_last", **QUIET)
+    text.change(_paste, [state, text], html, js=_IF_TYPED, trigger_mode="always_last", **QUIET)
     handle_actions(html, state, _ACTIONS)
     upload.upload(_open, [state, upload], [html, text], **QUIET)
     return Tab(state, [html, text])
@@ -62,8 +64,8 @@ def opened(view: DialogueView, trace: DialogueTrace, turn: int = 0) -> list[str]
     return [view.html(), view.pasted]
 
 
-def _paste(view: DialogueView, text: str) -> Iterator[str]:
-    yield from view.show(lambda: view.paste(text or ""))
+def _paste(view: DialogueView, text: str | None) -> Iterator[Any]:
+    yield from [gr.skip()] if text is None else view.show(lambda: view.paste(text))
 
 
 def _read(

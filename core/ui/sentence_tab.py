@@ -14,6 +14,13 @@ from core.ui.panel import QUIET, Tab, handle_actions, panel, visitor_state
 from core.ui.sentence_view import SentenceView
 
 _ACTIONS = ("select", "edit", "switch", "undo", "set_words", "reset_words", "weigh_words")
+# A target goes when it is typed over, so that the last example's does not refuse the next sentence.
+_DROP_STALE_TARGET = """(text, target) => {
+    const [before, box] = [window.subtextSentence, document.activeElement];
+    window.subtextSentence = text;
+    const isGone = box.value === text && before?.includes(target) && !text.includes(target);
+    return isGone ? "" : { __type__: "update" };
+}"""
 
 
 def build(pipeline: SentimentPipeline) -> Tab:
@@ -25,6 +32,7 @@ def build(pipeline: SentimentPipeline) -> Tab:
             placeholder="The new phone fits right into my pocket.",
             max_lines=4,
             scale=7,
+            min_width=280,
             autofocus=True,
         )
         target = gr.Textbox(label="Target", placeholder="optional", max_lines=1, scale=2)
@@ -44,6 +52,7 @@ def build(pipeline: SentimentPipeline) -> Tab:
     gr.on([read.click, text.submit, target.submit], _read, trigger_mode="multiple", **asked)
     for event in examples:
         event.then(_read, trigger_mode="multiple", **asked)
+    text.change(None, [text, target], target, js=_DROP_STALE_TARGET, **QUIET)
     handle_actions(html, state, _ACTIONS)
     upload.upload(_open, [state, upload], [html, text, target], **QUIET)
     return Tab(state, [html, text, target])
