@@ -1,6 +1,7 @@
 """A causal LM that answers every branch of a tree in one pass."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 import torch
@@ -8,13 +9,14 @@ from torch import Tensor
 from transformers import AutoModelForCausalLM, DynamicCache
 
 from core.errors import InputError, ModelError
-from core.models import device, loading
+from core.models import device, loading, onednn
 from core.models.batching import by_length
 from core.models.checkpoint import Checkpoint
-from core.models.packer import Packed, Packer, Token, hidden_states, stack
+from core.models.packer import TRUNK, Packed, Packer, Token, branch_cuts, hidden_states, stack
 from core.models.trees import Tree
 
 _BATCH_TOKENS = 1536
+_GROUP_TOKENS = 192
 
 
 class CausalModel:
@@ -30,22 +32,34 @@ class CausalModel:
         word_vectors = self._head.weight[ids].float()
         bias = 0 if self._head.bias is None else self._head.bias[ids].float()
         chosen: list[list[dict[str, float]]] = [[] for _ in trees]
-        for indices, packs in self._batches(trees):
-            hidden = hidden_states(self._model, self._stack([pack.tokens for pack in packs]))
-            for index, pack, row in zip(indices, packs, hidden, strict=True):
-                logits = row[pack.question_ends].float() @ word_vectors.T + bias
-                chosen[index] = [
-                    dict(zip(words, shares, strict=True))
-                    for shares in logits.cpu().double().softmax(-1).tolist()
-                ]
+        for index, pack in self._packs(trees).items():
+            logits = self._read(pack)[pack.question_ends].float() @ word_vectors.T + bias
+            chosen[index] = [
+                dict(zip(words, shares, strict=True))
+                for shares in logits.cpu().double().softmax(-1).tolist()
+            ]
         return chosen
+
+    def _read(self, pack: Packed) -> Tensor:
+        """(tokens, width). Branches go in groups over the cached trunk, to keep attention small."""
+        tokens, cache = self._stack([pack.tokens]), DynamicCache()
+        trunk = sum(token.branch == TRUNK for token in pack.tokens)
+        states = []
+        for start, stop in pairwise(branch_cuts(pack.tokens, trunk, _GROUP_TOKENS)):
+            keys = torch.cat([tokens[:, :trunk], tokens[:, start:stop]], dim=1)
+            fed = tokens[:, start:stop] if states else keys
+            states.append(hidden_states(self._model, fed, keys, cache)[0])
+            cache.crop(start - stop)
+        return torch.cat(states)
 
     @torch.inference_mode()
     def complete(self, trees: Sequence[Tree], stop: str, max_tokens: int) -> list[list[str]]:
         """For each branch of each tree, its greedy continuation up to `stop`."""
         completed: list[list[str]] = [[] for _ in trees]
-        for indices, packs in self._batches(trees):
-            for index, branches in zip(indices, self._grow(packs, stop, max_tokens), strict=True):
+        packs = list(self._packs(trees).items())
+        for group in by_length([len(pack.tokens) for _, pack in packs], _BATCH_TOKENS):
+            indices, batch = zip(*(packs[member] for member in group), strict=True)
+            for index, branches in zip(indices, self._grow(batch, stop, max_tokens), strict=True):
                 completed[index] = [self._text(ids).partition(stop)[0].strip() for ids in branches]
         return completed
 
@@ -73,14 +87,17 @@ class CausalModel:
                 break
         return written
 
-    def _batches(self, trees: Sequence[Tree]) -> Iterator[tuple[list[int], list[Packed]]]:
-        asked = [index for index, tree in enumerate(trees) if tree.branches]
-        packs = [self._packer.pack(trees[index]) for index in asked]
+    def _packs(self, trees: Sequence[Tree]) -> dict[int, Packed]:
+        """By index, the trees that ask anything."""
+        packs = {
+            index: self._packer.pack(tree) for index, tree in enumerate(trees) if tree.branches
+        }
         limit = getattr(self._model.config, "max_position_embeddings", None)
-        if limit and any(token.position >= limit for pack in packs for token in pack.tokens):
+        if limit and any(
+            token.position >= limit for pack in packs.values() for token in pack.tokens
+        ):
             raise InputError(f"A turn is longer than the {limit:,} tokens that the model can read.")
-        for group in by_length([len(pack.tokens) for pack in packs], _BATCH_TOKENS):
-            yield [asked[member] for member in group], [packs[member] for member in group]
+        return packs
 
     def _stack(self, rows: Sequence[Sequence[Token]]) -> Tensor:
         return stack(rows).to(self._model.device)
@@ -92,7 +109,8 @@ class CausalModel:
 def load_causal(checkpoint: Checkpoint, dtype: torch.dtype | None = None) -> CausalModel:
     tokenizer = loading.load_tokenizer(checkpoint.base_folder())
     model = loading.load_merged(checkpoint, AutoModelForCausalLM, dtype or device.dtype())
-    return CausalModel(checkpoint.name, model.to(device.device()), tokenizer)
+    onednn.prepack(model.to(device.device()).base_model)
+    return CausalModel(checkpoint.name, model, tokenizer)
 
 
 def first_tokens(packer: Packer, words: Sequence[str]) -> list[int]:

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from transformers import AutoModelForMaskedLM
 
 from core.errors import InputError
-from core.models import device, loading
+from core.models import device, loading, onednn
 from core.models.batching import by_length, pad
 from core.models.checkpoint import Checkpoint
 
@@ -96,4 +96,6 @@ def load_cloze(checkpoint: Checkpoint) -> Cloze:
     model = loading.load_merged(checkpoint, AutoModelForMaskedLM, device.dtype())
     with loading.reading(checkpoint.folder):
         soft_prompt = load_file(checkpoint.folder / SOFT_PROMPT)["vectors"]
-    return Cloze(model, tokenizer, soft_prompt).to(device.device())
+    cloze = Cloze(model, tokenizer, soft_prompt).to(device.device())
+    onednn.prepack(model.base_model)
+    return cloze

@@ -64,6 +64,15 @@ class Packer:
         return self._tokenizer.encode(f"a{text}", add_special_tokens=False)[self._anchor_length :]
 
 
+def branch_cuts(tokens: Sequence[Token], trunk: int, size: int) -> list[int]:
+    """From the trunk's end to the last token's, the edges of runs of whole branches."""
+    cuts = [trunk]
+    for index in range(trunk + 1, len(tokens)):
+        if tokens[index].branch != tokens[index - 1].branch and index - cuts[-1] >= size:
+            cuts.append(index)
+    return [*cuts, len(tokens)]
+
+
 def stack(rows: Sequence[Sequence[Token]]) -> Tensor:
     """(rows, tokens, the four fields of a Token), padded on the right."""
     width = max(map(len, rows))
@@ -100,7 +109,7 @@ def _branch_by_branch(model: Any, row: Tensor) -> Tensor:
     """(tokens, width), with each branch run as a prompt of its own. The trunk's are left at 0."""
     ids, position, branch, reach = row.unbind(-1)
     places, states = [], []
-    for number in range(int(branch.max()) + 1):
+    for number in branch[branch >= 0].unique():
         own = (branch == number).nonzero()[:, 0]
         prompt = torch.cat([ids[(branch == TRUNK) & (position < reach[own[0]])], ids[own]])
         hidden = model.get_decoder()(input_ids=prompt[None], use_cache=False).last_hidden_state

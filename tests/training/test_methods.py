@@ -49,7 +49,8 @@ def gradients(model, tokenizer):
 
 
 @pytest.mark.parametrize("family", [*PACKED_FAMILIES, "bloom", "mamba", "phi"])
-def test_every_family_answers_a_branch_as_its_prompt_alone(family, tokenizer):
+def test_every_family_answers_a_branch_as_its_prompt_alone(family, tokenizer, monkeypatch):
+    monkeypatch.setattr("core.models.causal._GROUP_TOKENS", 3)
     model = random_model(family, tokenizer)
     ids = [tokenizer.encode(f" {word}", add_special_tokens=False)[0] for word in WORDS]
     reader = CausalModel(family, model, tokenizer)
