@@ -26,7 +26,8 @@ if TYPE_CHECKING:
 class Subtext:
     """Both pipelines. Each model is loaded when it is first needed.
 
-    A folder in `checkpoints` replaces the shipped checkpoint of its role.
+    A folder in `checkpoints` replaces the shipped checkpoint of its role. `comet` names a
+    COMET-BART, by Hub id or folder, to write the commonsense.
     """
 
     def __init__(
@@ -35,10 +36,11 @@ class Subtext:
         *,
         bank: str | Path = STARTER,
         embedder: str = DEFAULT_EMBEDDER,
+        comet: str | Path | None = None,
         reasoner: Reasoner | None = None,
     ) -> None:
         folders = {read_manifest(Path(folder)).role: folder for folder in checkpoints}
-        self.shelf = Shelf(folders | {"embedder": embedder})
+        self.shelf = Shelf(folders | {"embedder": embedder} | ({"comet": comet} if comet else {}))
         self.sentiment = SentimentPipeline(self.shelf, reasoner)
         self.emotion = EmotionPipeline(self.shelf, str(bank))
 

@@ -32,6 +32,9 @@ def build_bases(folder):
         feed_forward_proj="gated-gelu",
     )
     roberta = transformers.RobertaConfig(**attention, max_position_embeddings=514)
+    stacks = {"layers": 1, "attention_heads": 4, "ffn_dim": 64}
+    halves = {f"{half}_{key}": stacks[key] for half in ("encoder", "decoder") for key in stacks}
+    bart = transformers.BartConfig(**shared, **halves, d_model=32, init_std=0.5)
     built = {
         "seq2seq": (transformers.T5ForConditionalGeneration(t5), "$A </s>"),
         "masked": (transformers.RobertaForMaskedLM(roberta), "<s> $A </s>"),
@@ -42,6 +45,7 @@ def build_bases(folder):
             ),
             "<s> $A",
         ),
+        "bart": (transformers.BartForConditionalGeneration(bart), "<s> $A </s>"),
     }
     for name, (model, template) in built.items():
         model.save_pretrained(folder / name)

@@ -40,6 +40,9 @@ def _open(
         str, Option(help="Examples to retrieve: starter, a dialogue corpus or a labelled file.")
     ] = "starter",
     embedder: Embedder = None,
+    comet: Annotated[
+        str | None, Option(help="A COMET-BART, by name or folder, to write the commonsense.")
+    ] = None,
     endpoint: EndpointUrl = None,
     endpoint_model: EndpointModel = None,
     endpoint_timeout: Annotated[int, ENDPOINT_TIMEOUT] = 60,
@@ -51,6 +54,7 @@ def _open(
         checkpoint or (),
         bank=bank,
         embedder=embedder or DEFAULT_EMBEDDER,
+        comet=comet,
         reasoner=_endpoint_reasoner(endpoint, endpoint_model, endpoint_timeout),
     )
 

@@ -32,7 +32,7 @@ def add_commonsense(shelf: Shelf, readings: Sequence[Reading]) -> None:
             reading.update(
                 turn,
                 commonsense=edit or known[text],
-                commonsense_prompts=() if edit else _questions(text),
+                commonsense_prompts=() if edit else _questions(shelf, text),
                 runners_up=runners_up,
             )
 
@@ -55,7 +55,7 @@ def infer(shelf: Shelf, texts: Iterable[str], *, remember: bool) -> dict[str, Co
     distinct = list(dict.fromkeys(texts))
     if not distinct:
         return {}
-    asked = [question for text in distinct for question in _questions(text)]
+    asked = [question for text in distinct for question in _questions(shelf, text)]
     model = shelf.checkpoint("commonsense").name
     answers = iter(remembered(model, asked, generate) if remember else generate(asked))
     return {
@@ -69,10 +69,10 @@ def infer(shelf: Shelf, texts: Iterable[str], *, remember: bool) -> dict[str, Co
     }
 
 
-def _questions(text: str) -> tuple[str, ...]:
-    return tuple(
-        prompts.commonsense_question(text, relation) for relation in Commonsense.model_fields
-    )
+def _questions(shelf: Shelf, text: str) -> tuple[str, ...]:
+    is_bart = shelf.checkpoint("commonsense").manifest.details.get("published")
+    ask = prompts.comet_bart_question if is_bart else prompts.commonsense_question
+    return tuple(ask(text, relation) for relation in Commonsense.model_fields)
 
 
 def _unless_none(answer: str) -> str:

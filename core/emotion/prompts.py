@@ -65,6 +65,10 @@ def commonsense_question(text: str, relation: str) -> str:
     return f"{normalise(text)} {_RELATION_QUESTIONS[relation]}"
 
 
+def comet_bart_question(text: str, relation: str) -> str:
+    return f"{normalise(text)} {relation} [GEN]"
+
+
 def _commonsense_notes(commonsense: Commonsense) -> list[str]:
     leads = {
         "wants": commonsense.xIntent,

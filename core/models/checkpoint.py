@@ -47,6 +47,11 @@ class Checkpoint:
             raise ModelError(f"{folder} holds a {manifest.role} checkpoint, not a {role} one.")
         return cls(folder, manifest)
 
+    @classmethod
+    def published(cls, role: str, name: str) -> Self:
+        """Someone else's whole model, by Hub id or folder."""
+        return cls(hub.fetch(name), Manifest(role=role, base=name, details={"published": True}))
+
     def base_folder(self) -> Path:
         """A fully fine-tuned checkpoint is its own base."""
         if (self.folder / "config.json").is_file():

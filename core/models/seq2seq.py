@@ -81,7 +81,11 @@ class _Converter(ctranslate2.converters.TransformersConverter):
         self._checkpoint = checkpoint
 
     def load_model(self, *_: object, **__: object) -> torch.nn.Module:
-        return loading.load_merged(self._checkpoint, AutoModelForSeq2SeqLM, torch.float32)
+        # Half the memory of fp32, and still far finer than the int8 that it becomes.
+        model = loading.load_merged(self._checkpoint, AutoModelForSeq2SeqLM, torch.float16)
+        # CTranslate2 needs this of a BART, and transformers no longer writes it.
+        vars(model.config).setdefault("normalize_before", False)
+        return model
 
 
 def _converted(checkpoint: Checkpoint) -> Path:
@@ -95,7 +99,8 @@ def _converted(checkpoint: Checkpoint) -> Path:
                 "Converting the %s model to int8. This happens once.", checkpoint.manifest.role
             )
             partial = folder.with_suffix(".partial")
-            converter.convert(str(partial), quantization="int8", force=True)
+            with loading.reading(checkpoint.folder):
+                converter.convert(str(partial), quantization="int8_float32", force=True)
             tokenizer = loading.load_tokenizer(checkpoint.base_folder())
             tokenizer.save_pretrained(partial / "tokenizer")
             partial.rename(folder)

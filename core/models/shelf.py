@@ -22,7 +22,10 @@ DEFAULT_EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 
 
 class Shelf:
-    """`checkpoints` replaces shipped folders by role. `embedder` takes any Sentence-BERT."""
+    """`checkpoints` replaces shipped folders by role.
+
+    Its `embedder` names any Sentence-BERT, and its `comet` a COMET-BART.
+    """
 
     lock = threading.RLock()
     """Held while any model loads or runs: they share the processor, and some library state."""
@@ -34,8 +37,11 @@ class Shelf:
 
     def checkpoint(self, role: str) -> Checkpoint:
         if role not in self._opened:
-            folder = self._folders.get(role)
-            self._opened[role] = Checkpoint.open(role, Path(folder) if folder else None)
+            folder, comet = self._folders.get(role), self._folders.get("comet")
+            if role == "commonsense" and comet:
+                self._opened[role] = Checkpoint.published(role, str(comet))
+            else:
+                self._opened[role] = Checkpoint.open(role, Path(folder) if folder else None)
         return self._opened[role]
 
     def fetch_bases(self) -> None:

@@ -2,11 +2,13 @@ import pytest
 
 from core.data import corpora
 from core.data.rows import EMOTIONS, Commonsense, Dialogue, Example, Turn
+from core.data.text import normalise
 from core.emotion.options import DialogueOptions
 from core.emotion.pipeline import EmotionPipeline
 from core.emotion.retrieval import Bank, examples_of
 from core.emotion.trace import DialogueTrace
 from core.errors import InputError
+from core.models.shelf import Shelf
 
 TURNS = (
     Turn(speaker="Ana", text="The ferry has left without us and it was the last one."),
@@ -137,3 +139,11 @@ def test_what_cannot_be_read_is_refused_by_cause(pipeline, turns, options, messa
 def test_one_foreign_turn_is_flagged_and_the_rest_are_read(pipeline):
     turns = changed(1, text="No sé dónde vamos a dormir esta noche.")
     assert [turn.language for turn in read(pipeline, turns).turns] == [None, "Spanish", None]
+
+
+def test_a_comet_bart_is_asked_in_its_own_way(tiny_checkpoints, tiny_bases):
+    trace = read(EmotionPipeline(Shelf(tiny_checkpoints | {"comet": tiny_bases["bart"]})))
+    last = trace.turns[-1]
+    assert trace.models["commonsense"].startswith(str(tiny_bases["bart"]))
+    assert last.commonsense_prompts[0].endswith(" xIntent [GEN]")
+    assert last.commonsense.xIntent and normalise(last.commonsense.xIntent) in last.prompt
