@@ -44,7 +44,7 @@ def prepare(settings: Settings) -> Split:
     rng = random.Random(settings.seed)
     everyday, taught, unseen, dev = sources(settings)
     rows, dev = _reasoned((_bare(unseen), _bare(dev)), settings)
-    rows += _bare(taught + everyday[0::2])
+    rows += _bare(taught + unseen + everyday[0::2])
     rows += [_drop_a_step(row, rng) for row in everyday[1::2]]
     rows += [
         _with(row, opinion=row.columns["opposite"], label=_OPPOSITE[row.label])
@@ -52,9 +52,8 @@ def prepare(settings: Settings) -> Split:
         if "opposite" in row.columns and row.label in _OPPOSITE
     ]
     rows += _opinions_alone(everyday + taught)
-    rows += take(_swapped(everyday, rng), settings, 600) + take(
-        _swapped(taught, rng), settings, 200
-    )
+    rows += take(_swapped(everyday, rng), settings, 900)
+    rows += take(_swapped(taught, rng), settings, 200)
     return rows, dev
 
 

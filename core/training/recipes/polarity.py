@@ -5,7 +5,9 @@ from core.models.shelf import Shelf
 from core.training import masked, polarity_rows
 from core.training.settings import PolaritySettings
 
-DEFAULTS = PolaritySettings(base="FacebookAI/roberta-base", learning_rate=5e-4, batch_tokens=640)
+DEFAULTS = PolaritySettings(
+    base="FacebookAI/roberta-base", learning_rate=5e-4, epochs=2, batch_tokens=640
+)
 ARCHITECTURE = masked.ARCHITECTURE
 
 

@@ -12,12 +12,12 @@ from core.training.sampling import take
 from core.training.seq2seq import Pair
 from core.training.settings import Settings
 
-DEFAULTS = Settings(base="google/flan-t5-large", learning_rate=7e-4)
+DEFAULTS = Settings(base="google/flan-t5-large", learning_rate=7e-4, epochs=1.5)
 ARCHITECTURE = seq2seq.ARCHITECTURE
 
 _WITHOUT_ASPECT = 0.04
 _EVERYDAY_TARGET_LISTS = 1500
-_SEMEVAL_TARGET_LISTS = 600
+_SEMEVAL_TARGET_LISTS = 1200
 
 
 def check(settings: Settings) -> dict[str, int]:
@@ -56,7 +56,7 @@ def semeval_with_steps() -> list[Sentence]:
 
 def is_taught(row: Sentence) -> bool:
     """The other SemEval rows are kept back, so that level 3 meets the reasoner's real mistakes."""
-    return corpora.share_of(row.text) >= 0.5
+    return corpora.share_of(row.text) >= 0.35
 
 
 def _steps(row: Sentence, keep_aspect: bool) -> Pair:
