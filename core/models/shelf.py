@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from core.models import hub
 from core.models.checkpoint import Checkpoint
+from core.models.lock import ModelLock
 
 if TYPE_CHECKING:
     from core.models.causal import CausalModel
@@ -27,7 +27,7 @@ class Shelf:
     Its `embedder` names any Sentence-BERT, and its `comet` a COMET-BART.
     """
 
-    lock = threading.RLock()
+    lock = ModelLock()
     """Held while any model loads or runs: they share the processor, and some library state."""
 
     def __init__(self, checkpoints: Mapping[str, str | Path] | None = None) -> None:

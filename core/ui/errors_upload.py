@@ -8,6 +8,7 @@ from pathlib import Path
 from core.api import Subtext
 from core.evaluation.running import Job, Progress
 from core.evaluation.settings import STEPS
+from core.models.shelf import Shelf
 
 
 @dataclass
@@ -44,7 +45,7 @@ class Upload:
         job = Job(subtext, source, folder=folder)
         self.run_name = job.out.name
         with closing(job.steps()) as steps:
-            for progress in steps:
+            for progress in iter(Shelf.lock.giving_way()(lambda: next(steps, None)), None):
                 self.progress = progress
                 if self.is_cancelled:
                     return
