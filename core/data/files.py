@@ -1,12 +1,15 @@
 """Users' files, as text."""
 
 import math
+import re
 from pathlib import Path
 
 import charset_normalizer
 
 from core.data.limits import MAX_FILE_BYTES
 from core.errors import InputError
+
+_OPENING_FENCE = re.compile(r"(\s*+)```\w*+[ \t]*+(?=\r?\n)")
 
 
 def read_text(path: Path) -> str:
@@ -41,6 +44,14 @@ def decode(content: bytes, name: str) -> str:
     if match is None or str(match).count("\0") > 1 + len(content) // 10:
         raise InputError(f"{name} is not a text file. Save it as UTF-8 text.")
     return str(match)
+
+
+def unfenced(text: str) -> str:
+    """Without the one code fence that a chatbot puts around a file. Lines keep their numbers."""
+    opening = _OPENING_FENCE.match(text)
+    if opening and text.count("```") == 2 and text.rstrip().endswith("\n```"):
+        return opening[1] + text[opening.end() : text.rindex("```")]
+    return text
 
 
 def check_size(size: int, what: str) -> None:

@@ -6,6 +6,8 @@ from hypothesis import strategies as st
 
 from core.data.files import decode, read_text
 from core.data.limits import MAX_FILE_BYTES
+from core.data.pasted import read_dialogue
+from core.data.tables import read_rows
 from core.errors import InputError
 
 UNICODE_TEXT = st.text(st.characters(codec="utf-8", exclude_characters="\0\ufeff"))
@@ -64,3 +66,15 @@ def test_a_file_past_the_limit_is_refused(tmp_path: Path) -> None:
 def test_an_unreadable_path_is_named(tmp_path: Path, name: str) -> None:
     with pytest.raises(InputError, match="Cannot read"):
         read_text(tmp_path / name)
+
+
+@pytest.mark.parametrize("content", ["text,label\nCold soup.,negative", '{"text": "Cold soup."}'])
+def test_a_table_in_a_code_fence_is_the_table(tmp_path, content):
+    (path := tmp_path / "rows.txt").write_text(f"```csv\n{content}\n```\n")
+    assert [row.item.text for row in read_rows(path)] == ["Cold soup."]
+
+
+@pytest.mark.parametrize("wrapping", ["```text\n{}\n```", "\x1b[32m{}\x1b[0m"])
+def test_a_dialogue_in_a_code_fence_or_in_colour_is_the_dialogue(wrapping):
+    turns = read_dialogue(wrapping.format("Ana: Hello\nBen: Hi")).turns
+    assert [(turn.speaker, turn.text) for turn in turns] == [("Ana", "Hello"), ("Ben", "Hi")]

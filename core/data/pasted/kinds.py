@@ -1,5 +1,8 @@
 """Picks the reader. Each returns None for text that is not of its kind."""
 
+from ftfy.fixes import remove_terminal_escapes
+
+from core.data.files import unfenced
 from core.data.limits import check_length
 from core.data.pasted import (
     chat,
@@ -45,6 +48,7 @@ def read_dialogue(text: str) -> Transcript:
     text = text.replace("\ufeff", "").replace("\r\n", "\n")
     for line_break in "\r\v\f\x85\u2028\u2029":
         text = text.replace(line_break, "\n")
+    text = unfenced(remove_terminal_escapes(text))
     if not text.strip():
         raise InputError("The dialogue is empty. Give one turn per line, as Name: text.")
     check_line_count(text.count("\n"))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from core.data.files import decode, read_bytes
+from core.data.files import decode, read_bytes, unfenced
 from core.data.rows import EMOTIONS, Dialogue, Example
 from core.data.tables.grid import read_grid
 from core.data.tables.items import BadRow, Item, Row
@@ -66,7 +66,7 @@ def _items(path: Path, labels: Labels) -> Iterator[Item]:
         from core.data.tables.workbook import workbook_grid
 
         return table_items(workbook_grid(content), labels, delimited=False)
-    text = decode(content, path.name)
+    text = unfenced(decode(content, path.name))
     suffix = path.suffix.lower()
     if suffix in (".json", ".jsonl", ".ndjson") or _JSON_START.match(text):
         return json_items(text, labels)
