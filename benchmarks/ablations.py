@@ -1,4 +1,4 @@
-"""TPISA's ablations, as switches on the dev sets: python benchmarks/ablations.py."""
+"""TPISA's ablations, as switches on the dev sets: python -m benchmarks.ablations."""
 
 from collections.abc import Iterator, Sequence
 

@@ -1,4 +1,4 @@
-"""Our COMET beside COMET-BART's recorded answers, by ROUGE-L: python benchmarks/comet.py."""
+"""Our COMET beside COMET-BART's recorded answers, by ROUGE-L: python -m benchmarks.comet."""
 
 import json
 from statistics import mean

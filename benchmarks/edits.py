@@ -1,4 +1,4 @@
-"""How often an edited step moves the verdict, on the dev sets: python benchmarks/edits.py."""
+"""How often an edited step moves the verdict, on the dev sets: python -m benchmarks.edits."""
 
 import random
 from statistics import mean

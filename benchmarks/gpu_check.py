@@ -1,6 +1,6 @@
 """Checks packing and times training on a random model of Llama-2-7B's shape. Downloads nothing.
 
-python benchmarks/gpu_check.py [--shape tiny] [--dialogues N]
+python -m benchmarks.gpu_check [--shape tiny] [--dialogues N]
 """
 
 import sys

@@ -1,6 +1,6 @@
 """Scores GPT-3.5's recorded aspects and opinions through our third level.
 
-python benchmarks/recorded_gpt35.py [--checkpoint FOLDER] [--limit ROWS]
+python -m benchmarks.recorded_gpt35 [--checkpoint FOLDER] [--limit ROWS]
 """
 
 import sys

@@ -1,4 +1,4 @@
-"""Time and memory as a dialogue grows: python benchmarks/scaling.py [--checkpoint FOLDER]."""
+"""Time and memory as a dialogue grows: python -m benchmarks.scaling [--checkpoint FOLDER]."""
 
 import time
 from itertools import cycle, islice

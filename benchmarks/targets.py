@@ -1,4 +1,4 @@
-"""How well targets are found, by exact match: python benchmarks/targets.py [--split dev]."""
+"""How well targets are found, by exact match: python -m benchmarks.targets [--split dev]."""
 
 from collections import defaultdict
 

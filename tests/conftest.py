@@ -87,6 +87,9 @@ def tiny_checkpoints(tiny_bases, invented_corpora, tmp_path_factory):
                 "learning_rate": 1e-2,
                 "needs": dict(trained),
             }
+            if role == "polarity":
+                # Its rows contradict each other on purpose, so a random model is slow to start.
+                changes |= {"epochs": 16, "learning_rate": 3e-3}
             trained[role] = recipe.train(recipe.DEFAULTS.model_copy(update=changes)).folder
     return trained
 

@@ -44,7 +44,7 @@ class CausalModel:
         """(tokens, width). Branches go in groups over the cached trunk, to keep attention small."""
         tokens, cache = self._stack([pack.tokens]), DynamicCache()
         trunk = sum(token.branch == TRUNK for token in pack.tokens)
-        states = []
+        states: list[Tensor] = []
         for start, stop in pairwise(branch_cuts(pack.tokens, trunk, _GROUP_TOKENS)):
             keys = torch.cat([tokens[:, :trunk], tokens[:, start:stop]], dim=1)
             fed = tokens[:, start:stop] if states else keys
