@@ -1,6 +1,7 @@
 """TPISA's ablations, as switches on the dev sets: python -m benchmarks.ablations."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import typer
 from sklearn.metrics import accuracy_score
@@ -12,7 +13,8 @@ from core.data.text import normalise
 from core.sentiment import polarity
 from core.sentiment.polarity import Blank
 
-CORPORA = ("everyday-sentences", "semeval14")
+# The rows taken from each dev set.
+CORPORA = {"everyday-sentences": None, "semeval14": 300}
 ONE_WORD = {"positive": ["good"], "neutral": ["okay"], "negative": ["bad"]}
 
 
@@ -27,7 +29,8 @@ def main(subtext: Subtext) -> None:
 
 
 def _accuracies(subtext: Subtext, corpus: str) -> Iterator[tuple[str, float]]:
-    rows = subtext.evaluate(corpus, "dev", blame=False).frame.fillna({"target": ""})
+    evaluate = partial(subtext.evaluate, corpus, "dev", limit=CORPORA[corpus], blame=False)
+    rows = evaluate().frame.fillna({"target": ""})
     blanks = list(map(Blank, rows["text"], rows["target"], rows["aspect"], rows["opinion"]))
 
     def judged(blanks: Sequence[Blank], words: dict[str, list[str]] | None = None) -> float:
@@ -39,10 +42,7 @@ def _accuracies(subtext: Subtext, corpus: str) -> Iterator[tuple[str, float]]:
     yield "aspect only", judged([blank._replace(opinion="") for blank in blanks])
     yield "the masked LM at all three levels", judged(_filled_in(subtext, blanks))
     yield "one word a class", judged(blanks, ONE_WORD)
-    yield (
-        "one sample",
-        subtext.evaluate(corpus, "dev", blame=False, samples=1).frame["correct"].mean(),
-    )
+    yield "one sample", evaluate(samples=1).frame["correct"].mean()
 
 
 def _filled_in(subtext: Subtext, blanks: Sequence[Blank]) -> list[Blank]:

@@ -1,4 +1,4 @@
-"""Time and memory as a dialogue grows: python -m benchmarks.scaling [--checkpoint FOLDER]."""
+"""Processor time and memory as a dialogue grows: python -m benchmarks.scaling."""
 
 import time
 from itertools import cycle, islice
@@ -23,9 +23,9 @@ def main(subtext: Subtext, longest: int = 1000) -> None:
     subtext.dialogue(said[-3:])
     turns = cycle(said)
     for count in (longest // 100, longest // 10, longest):
-        began = time.perf_counter()
+        began = time.process_time()
         trace = subtext.dialogue(list(islice(turns, count)))
-        seconds = time.perf_counter() - began
+        seconds = time.process_time() - began
         megabytes = psutil.Process().memory_info().rss / 1e6
         print(f"{len(trace.turns):>5} turns: {seconds:7.1f} s, {megabytes:,.0f} MB resident")
 

@@ -48,7 +48,7 @@ def train(
     ] = None,
     warm_up: Annotated[bool | None, Option(help="Run M-GERC's first stage.")] = None,
     checkpoint: Annotated[
-        list[Path] | None, Option(help="A checkpoint that prepares the data, or the warm-up.")
+        list[Path] | None, Option(help="A checkpoint that prepares the data, or a first stage.")
     ] = None,
     embedder: models.Embedder = None,
     endpoint: models.EndpointUrl = None,

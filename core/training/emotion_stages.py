@@ -11,11 +11,11 @@ from core.emotion.conventions import OWN, Conventions
 from core.errors import InputError
 from core.models import hub, loading
 from core.models.causal import CausalModel, first_tokens, load_causal
-from core.models.checkpoint import MANIFEST, Checkpoint
+from core.models.checkpoint import Checkpoint
 from core.models.packer import Packer
 from core.models.shelf import Shelf
 from core.models.trees import Tree
-from core.training import causal, hardware, loop, output, trainee
+from core.training import causal, hardware, loop, output, stages, trainee
 from core.training.emotion_data import Source, Trees
 from core.training.emotion_trees import verdict_branches
 from core.training.recipes import warmup
@@ -24,7 +24,8 @@ from core.training.settings import EmotionSettings, Settings
 
 def check(settings: EmotionSettings, sources: Sequence[Source]) -> dict[str, int]:
     Shelf(settings.needs).checkpoint("commonsense")
-    _given_warm_up(settings)
+    if (given := stages.given("warmup", settings)) and not settings.warm_up:
+        raise InputError(f"{given.folder} is a warm-up, and --no-warm-up asks for none. Drop one.")
     packer = Packer(loading.load_tokenizer(hub.fetch(settings.base, weights=False)))
     counts = {}
     for conventions, train, dev, _ in sources:
@@ -40,15 +41,12 @@ def first_stage(
     lines: int | None,
     learning_rate: float,
 ) -> Checkpoint | None:
-    """The warm-up that was given, the one that this run has finished, or a new one."""
-    if (given := _given_warm_up(settings)) or not settings.warm_up:
-        return given
-    out = output.work_folder(settings) / "warmup"
-    if (out / MANIFEST).is_file():
-        return Checkpoint.open("warmup", out)
-    shared = settings.model_dump(include=Settings.model_fields.keys() - {"epochs", "needs"})
-    own = Settings.model_validate(shared | {"out": out, "learning_rate": learning_rate})
-    return warmup.teach(own, spoken(), lines)
+    changes = {"epochs": 1, "learning_rate": learning_rate}
+
+    def teach(shared: Settings) -> Checkpoint:
+        return warmup.teach(shared.model_copy(update=changes), spoken(), lines)
+
+    return stages.first("warmup", settings, teach) if settings.warm_up else None
 
 
 def second_stage(
@@ -83,20 +81,6 @@ class _Unmerged(CausalModel):
     def complete(self, *arguments: Any, **keywords: Any) -> list[list[str]]:
         with hardware.autocast(causal.ARCHITECTURE.precision):
             return super().complete(*arguments, **keywords)
-
-
-def _given_warm_up(settings: EmotionSettings) -> Checkpoint | None:
-    if not (folder := settings.needs.get("warmup")):
-        return None
-    if not settings.warm_up:
-        raise InputError(f"{folder} is a warm-up, and --no-warm-up asks for none. Drop one.")
-    warmed = Shelf(settings.needs).checkpoint("warmup")
-    base, rank = warmed.manifest.base, warmed.manifest.training["rank"]
-    is_full = warmed.manifest.training.get("method") == "full"
-    if (base, rank, is_full) != (settings.base, settings.rank, settings.method == "full"):
-        how = "--method full" if is_full else f"an adapter of --rank {rank}"
-        raise InputError(f"The warm-up in {folder} fits only --base {base} with {how}.")
-    return warmed
 
 
 def _weighted_f1(model: CausalModel, dev: Sequence[Tree], taught: Sequence[Conventions]) -> float:

@@ -38,7 +38,9 @@ class Lesson(Generic[Row]):
     collate: Callable[[Sequence[Row]], Mapping[str, Tensor]]
 
 
-def fit(lesson: Lesson[Row], settings: Settings, precision: torch.dtype) -> dict[str, JsonValue]:
+def fit(
+    lesson: Lesson[Row], settings: Settings, precision: torch.dtype, rate: float = 1
+) -> dict[str, JsonValue]:
     """Trains in place, going on from the last save if there is one, and returns the losses."""
     folder = output.work_folder(settings) / "train"
     train = batches(lesson.train, lesson.length, settings)
@@ -52,7 +54,7 @@ def fit(lesson: Lesson[Row], settings: Settings, precision: torch.dtype) -> dict
     arguments = _Arguments(
         output_dir=str(folder),
         num_train_epochs=settings.epochs,
-        learning_rate=settings.learning_rate,
+        learning_rate=rate * settings.learning_rate,
         warmup_steps=0.05,
         seed=settings.seed,
         per_device_train_batch_size=1,

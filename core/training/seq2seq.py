@@ -47,7 +47,15 @@ class _Learner(nn.Module):
         return result.loss + cross_entropy(first_step, polarities, reduction="sum") / len(prompts)
 
 
-def teach(role: str, train: Sequence[Pair], dev: Sequence[Pair], settings: Settings) -> Checkpoint:
+def teach(
+    role: str,
+    train: Sequence[Pair],
+    dev: Sequence[Pair],
+    settings: Settings,
+    start: Checkpoint | None = None,
+    rate: float = 1,
+) -> Checkpoint:
+    """Goes on from `start` if there is one, at `rate` times the settings' learning rate."""
     folder = hub.fetch(settings.base)
     tokenizer = loading.load_tokenizer(folder)
     config = AutoConfig.from_pretrained(folder)
@@ -55,7 +63,7 @@ def teach(role: str, train: Sequence[Pair], dev: Sequence[Pair], settings: Setti
     config.dropout_rate = 0.0
     if getattr(config, "dense_act_fn", None) == "gelu_new":
         config.dense_act_fn = "gelu_pytorch_tanh"
-    model = trainee.load(settings, ARCHITECTURE, config=config)
+    model = trainee.load(settings, ARCHITECTURE, start, config=config)
 
     def encode(pair: Pair) -> _Encoded:
         polarity = POLARITIES.index(pair.polarity) if pair.polarity else IGNORED
@@ -69,7 +77,8 @@ def teach(role: str, train: Sequence[Pair], dev: Sequence[Pair], settings: Setti
         length=lambda row: len(row.prompt) + len(row.answer),
         collate=partial(_collate, pad_id=tokenizer.pad_token_id),
     )
-    return output.save(model, role, settings, loop.fit(lesson, settings, ARCHITECTURE.precision))
+    results = loop.fit(lesson, settings, ARCHITECTURE.precision, rate)
+    return output.save(model, role, settings, results)
 
 
 def _collate(rows: Sequence[_Encoded], pad_id: int) -> dict[str, Tensor]:

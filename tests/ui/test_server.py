@@ -6,36 +6,20 @@ import httpx2
 import pytest
 
 from core.errors import InputError
-
-
-def call(client, function, data, visitor):
-    """What a browser sends when it triggers an event, and the last output it gets."""
-    client.post(
-        "gradio_api/queue/join", json={"fn_index": function, "data": data, "session_hash": visitor}
-    )
-    events = client.get("gradio_api/queue/data", params={"session_hash": visitor}).text
-    messages = [json.loads(line[5:]) for line in events.splitlines() if line.startswith("data:")]
-    return next(m for m in messages if m["msg"] == "process_completed")["output"]["data"]
+from tests.ui.visitors import buttons
 
 
 def test_thirty_visitors_each_get_the_trace_they_would_alone(serve, tiny_subtext):
     with httpx2.Client(base_url=serve(tiny_subtext), timeout=240, trust_env=False) as client:
-        config = client.get("config").json()
-        buttons = {
-            c["id"]: c["props"].get("value") for c in config["components"] if c["type"] == "button"
-        }
-        read, save = (
-            next(d["id"] for d in config["dependencies"] if buttons.get(d["targets"][0][0]) == name)
-            for name in ("Read it", "Save trace")
-        )
+        press = buttons(client)
 
         def visit(number):
-            call(client, read, [None, f"The bus came {number} times.", "bus", 5], f"v{number}")
-            return call(client, save, [None], f"v{number}")[0]["text"]
+            press("Read it", f"v{number}", f"The bus came {number} times.", "bus", 5)
+            return press("Save trace", f"v{number}")[0]["text"]
 
         with ThreadPoolExecutor(30) as pool:
             saved = list(pool.map(visit, range(30)))
-        assert call(client, save, [None], "newcomer")[0]["text"] == ""
+        assert press("Save trace", "newcomer")[0]["text"] == ""
     for number, text in enumerate(saved):
         (alone,) = tiny_subtext.sentence(f"The bus came {number} times.", "bus")
         assert json.loads(text) == alone.model_dump(mode="json")

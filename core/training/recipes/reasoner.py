@@ -1,13 +1,17 @@
-"""The reasoner: targets, aspects and opinions, from model-written steps."""
+"""The reasoner: targets, aspects and opinions, from model-written steps.
+
+A short second stage drills the hard rows, on which the first follows wording or SemEval's habits.
+"""
 
 import random
 from collections.abc import Sequence
+from functools import partial
 
 from core.data import corpora, teaching
 from core.data.rows import Sentence
 from core.models.checkpoint import Checkpoint
 from core.sentiment import prompts
-from core.training import seq2seq
+from core.training import seq2seq, stages
 from core.training.sampling import take
 from core.training.seq2seq import Pair
 from core.training.settings import Settings
@@ -18,15 +22,28 @@ ARCHITECTURE = seq2seq.ARCHITECTURE
 _WITHOUT_ASPECT = 0.04
 _EVERYDAY_TARGET_LISTS = 1500
 _SEMEVAL_TARGET_LISTS = 1200
+_HARD_TARGET_LISTS = 300
+_REPLAYED = 1100
+_DRILL_RATE = 1 / 3
 
 
 def check(settings: Settings) -> dict[str, int]:
+    stages.given("reasoner", settings)
     pairs, dev = _pairs(settings)
-    return {"rows": len(pairs), "dev rows": len(dev)}
+    return {"rows": len(pairs), "hard rows": len(_hard_pairs(settings)), "dev rows": len(dev)}
 
 
 def train(settings: Settings) -> Checkpoint:
-    return seq2seq.teach("reasoner", *_pairs(settings), settings)
+    pairs, dev = _pairs(settings)
+    start = stages.first("reasoner", settings, partial(seq2seq.teach, "reasoner", pairs, dev))
+    drill = _hard_pairs(settings) + take(pairs, settings, _REPLAYED)
+    return seq2seq.teach("reasoner", drill, dev, settings, start, _DRILL_RATE)
+
+
+def _hard_pairs(settings: Settings) -> list[Pair]:
+    hard = teaching.sentences("hard")
+    steps = [_steps(row, keep_aspect=True) for row in take(hard, settings)]
+    return steps + take(_target_lists(hard), settings, _HARD_TARGET_LISTS)
 
 
 def _pairs(settings: Settings) -> tuple[list[Pair], list[Pair]]:
