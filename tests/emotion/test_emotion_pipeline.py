@@ -128,7 +128,7 @@ def test_a_corpus_bank_holds_only_its_train_split(tiny_shelf, tiny_corpora):
         ((), {}, "no turns"),
         (changed(1, text=" "), {}, "Turn 2 is empty"),
         (TURNS * 1667, {}, "5,000 turns"),
-        (TURNS, {"conventions": "emorynlp"}, "not taught"),
+        (TURNS, {"conventions": "own"}, "not taught"),
     ],
 )
 def test_what_cannot_be_read_is_refused_by_cause(pipeline, turns, options, message):
