@@ -18,9 +18,8 @@ from core.training.sampling import take
 from core.training.settings import EmotionSettings
 
 # The share of turns that are also taught with their steps, which cost ten times the bare question.
-_EVERYDAY_REASONED = 0.7
-_CORPUS_REASONED = 0.35
-_CORPUS_DIALOGUES = 1500
+_REASONED = {"everyday": 0.65, "meld": 0.22, "emorynlp": 0.07, "dailydialog": 0.07}
+_CORPUS_DIALOGUES = 1100
 _CORPUS_DEV_DIALOGUES = 10
 
 Trees = tuple[list[Tree], list[Tree]]
@@ -49,7 +48,7 @@ def sources(settings: EmotionSettings, sampled: bool) -> list[Source]:
             _windowed(CONVENTIONS[corpus], settings),
             take(splits.clean_train(corpus, settings.corpora), settings, most),
             take(corpora.DIALOGUE_CORPORA[corpus]("dev"), settings, most_dev),
-            _CORPUS_REASONED if sampled else 1,
+            _REASONED[corpus] if sampled else 1,
         )
         for corpus in dict.fromkeys(settings.corpora)
     ]
@@ -61,7 +60,7 @@ def for_the_app(settings: EmotionSettings, found: list[Source], topics: CausalMo
     starter = Bank("starter", take(teaching.starter_bank(), settings), shelf.embedder)
     writer, everyday = TreeWriter(topics, shelf, settings), _windowed(EVERYDAY, settings)
     trees = writer.trees(
-        take(teaching.dialogues("train"), settings), everyday, starter, _EVERYDAY_REASONED
+        take(teaching.dialogues("train"), settings), everyday, starter, _REASONED[EVERYDAY.name]
     )
     trees += writer.ambiguous_trees(take(teaching.ambiguous_turns("train"), settings))
     dev = []

@@ -10,7 +10,9 @@ from core.training.recipes import warmup
 from core.training.sampling import take
 from core.training.settings import EmotionSettings
 
-DEFAULTS = EmotionSettings(base=warmup.DEFAULTS.base, learning_rate=4e-4)
+DEFAULTS = EmotionSettings(
+    base=warmup.DEFAULTS.base, learning_rate=4e-4, corpora=("meld", "emorynlp", "dailydialog")
+)
 ARCHITECTURE = causal.ARCHITECTURE
 
 
