@@ -12,7 +12,7 @@ QUIET_BROWSER = [
     "--disable-sync",
 ]
 # The first step of a test may wait for a model to load and be converted.
-PATIENCE_MS = 240_000
+PATIENCE_MS = 120_000
 
 
 @pytest.fixture(scope="session")
