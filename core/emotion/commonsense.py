@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from core.data.rows import Commonsense
 from core.data.text import twin_key
-from core.emotion import prompts
+from core.emotion import ahead, prompts
 from core.emotion.reading import Reading
 from core.models.shelf import Shelf
 from core.models.store import remembered
@@ -52,13 +52,16 @@ def infer(shelf: Shelf, texts: Iterable[str], *, remember: bool) -> dict[str, Co
         answers = shelf.commonsense.generate(questions, max_tokens=_MAX_TOKENS)
         return [best.text.encode() for (best,) in answers]
 
-    distinct = list(dict.fromkeys(texts))
+    texts = dict.fromkeys(texts)
+    shipped = ahead.read(shelf.checkpoint("commonsense")) if remember else {}
+    known = {text: shipped[text] for text in texts if text in shipped}
+    distinct = [text for text in texts if text not in known]
     if not distinct:
-        return {}
+        return known
     asked = [question for text in distinct for question in _questions(shelf, text)]
     model = shelf.checkpoint("commonsense").name
     answers = iter(remembered(model, asked, generate) if remember else generate(asked))
-    return {
+    return known | {
         text: Commonsense(
             **{
                 relation: _unless_none(next(answers).decode())

@@ -6,14 +6,15 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from transformers import AutoModelForCausalLM, DynamicCache
+from transformers import AutoModelForCausalLM
 
 from core.errors import InputError, ModelError
 from core.models import device, loading, onednn
 from core.models.batching import by_length
 from core.models.checkpoint import Checkpoint
-from core.models.packer import TRUNK, Packed, Packer, Token, branch_cuts, hidden_states, stack
+from core.models.packer import Packed, Packer, Token, branch_cuts, hidden_states, stack
 from core.models.trees import Tree
+from core.models.trunks import Trunks
 
 _BATCH_TOKENS = 1536
 _GROUP_TOKENS = 192
@@ -22,7 +23,7 @@ _GROUP_TOKENS = 192
 class CausalModel:
     def __init__(self, name: str, model: Any, tokenizer: Any) -> None:
         self.name, self._model, self._tokenizer = name, model, tokenizer
-        self._packer = Packer(tokenizer)
+        self._packer, self._trunks = Packer(tokenizer), Trunks(model)
         self._head = self._model.get_output_embeddings()
 
     @torch.inference_mode()
@@ -33,7 +34,7 @@ class CausalModel:
         bias = 0 if self._head.bias is None else self._head.bias[ids].float()
         chosen: list[list[dict[str, float]]] = [[] for _ in trees]
         for index, pack in self._packs(trees).items():
-            logits = self._read(pack)[pack.question_ends].float() @ word_vectors.T + bias
+            logits = self._read(pack).float() @ word_vectors.T + bias
             chosen[index] = [
                 dict(zip(words, shares, strict=True))
                 for shares in logits.cpu().double().softmax(-1).tolist()
@@ -41,16 +42,14 @@ class CausalModel:
         return chosen
 
     def _read(self, pack: Packed) -> Tensor:
-        """(tokens, width). Branches go in groups over the cached trunk, to keep attention small."""
-        tokens, cache = self._stack([pack.tokens]), DynamicCache()
-        trunk = sum(token.branch == TRUNK for token in pack.tokens)
-        states: list[Tensor] = []
+        """(branches, width). They go in groups over the cached trunk, to keep attention small."""
+        tokens, cache = self._stack([pack.tokens]), self._trunks.cache([pack.trunk])
+        trunk, states = pack.trunk_length, []
         for start, stop in pairwise(branch_cuts(pack.tokens, trunk, _GROUP_TOKENS)):
             keys = torch.cat([tokens[:, :trunk], tokens[:, start:stop]], dim=1)
-            fed = tokens[:, start:stop] if states else keys
-            states.append(hidden_states(self._model, fed, keys, cache)[0])
+            states.append(hidden_states(self._model, tokens[:, start:stop], keys, cache)[0])
             cache.crop(start - stop)
-        return torch.cat(states)
+        return torch.cat(states)[[end - trunk for end in pack.question_ends]]
 
     @torch.inference_mode()
     def complete(self, trees: Sequence[Tree], stop: str, max_tokens: int) -> list[list[str]]:
@@ -66,10 +65,14 @@ class CausalModel:
     def _grow(self, packs: Sequence[Packed], stop: str, max_tokens: int) -> list[list[list[int]]]:
         """Adds one token a step to every unfinished branch at once."""
         written: list[list[list[int]]] = [[[] for _ in pack.question_ends] for pack in packs]
-        cache = DynamicCache(config=self._model.config)
-        fed = [pack.tokens for pack in packs]
-        tips = [(row, end) for row, pack in enumerate(packs) for end in pack.question_ends]
-        keys = self._stack(fed)[:, :0]
+        trunks = [pack.trunk for pack in packs]
+        keys, cache = self._stack(trunks), self._trunks.cache(trunks)
+        fed = [pack.tokens[pack.trunk_length :] for pack in packs]
+        tips = [
+            (row, end - pack.trunk_length)
+            for row, pack in enumerate(packs)
+            for end in pack.question_ends
+        ]
         for _ in range(max_tokens):
             tokens = self._stack(fed)
             keys = torch.cat([keys, tokens], dim=1)

@@ -1,11 +1,8 @@
 """Turns a checkpoint into a transformers model and its tokenizer."""
 
-import logging
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 import torch
@@ -14,23 +11,11 @@ from safetensors import SafetensorError
 from transformers import AutoTokenizer, PreTrainedModel, PreTrainedTokenizerBase
 
 from core.errors import ModelError
-from core.models import device, hub
+from core.models import adapter, device
 from core.models.checkpoint import Checkpoint
-
-ADAPTER = "adapter_model.safetensors"
 
 transformers.logging.set_verbosity_error()
 transformers.logging.disable_progress_bar()
-
-
-def import_peft() -> ModuleType:
-    """peft imports bitsandbytes, which on some CPUs would fetch and run a kernel from the Hub."""
-    for library in ("bitsandbytes", "kernels"):
-        logging.getLogger(library).setLevel(logging.ERROR)
-    with hub.offline():
-        import bitsandbytes  # noqa: F401
-        import peft
-    return peft
 
 
 def load_tokenizer(folder: Path) -> PreTrainedTokenizerBase:
@@ -50,14 +35,12 @@ def load_merged(checkpoint: Checkpoint, auto_class: Any, dtype: torch.dtype) -> 
     """The base with the adapter folded in, so that the adapter costs nothing at run time."""
     folder = checkpoint.base_folder()
     model = load_base(folder, auto_class, dtype)
+    # One weight left in the mapped file would keep all of it in memory, replaced layers included.
+    for weight in model.parameters():
+        weight.data = weight.data.clone()
     if folder != checkpoint.folder:
-        with reading(checkpoint.folder), hub.offline():
-            # Without this file peft would fall back on a pickle.
-            (checkpoint.folder / ADAPTER).stat()
-            adapted = import_peft().PeftModel.from_pretrained(model, checkpoint.folder)
-            # It warns that flan-t5's embeddings are not tied, which they never were.
-            with warnings.catch_warnings(action="ignore", category=UserWarning):
-                model = adapted.merge_and_unload()
+        with reading(checkpoint.folder):
+            adapter.merge(model, checkpoint.folder)
     return model.eval().requires_grad_(False)
 
 

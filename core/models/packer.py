@@ -32,6 +32,11 @@ class Packed(NamedTuple):
     question_ends: list[int]
     """For each branch, the index of the token that predicts its answer."""
     answers: list[list[int]]
+    trunk_length: int
+
+    @property
+    def trunk(self) -> list[Token]:
+        return self.tokens[: self.trunk_length]
 
 
 class Packer:
@@ -43,7 +48,7 @@ class Packer:
     def pack(self, tree: Tree) -> Packed:
         trunk = self._tokenizer.encode(tree.trunk[0])
         reaches = [0, len(trunk)]
-        for piece in tree.trunk[1 : max(branch.fork for branch in tree.branches)]:
+        for piece in tree.trunk[1:]:
             trunk += self.continuation(piece)
             reaches.append(len(trunk))
         tokens = [Token(id_, position, TRUNK, position) for position, id_ in enumerate(trunk)]
@@ -57,7 +62,7 @@ class Packer:
                 Token(id_, position, number, reach)
                 for position, id_ in enumerate(question + answer[:-1], start=reach)
             ]
-        return Packed(tokens, question_ends, answers)
+        return Packed(tokens, question_ends, answers, len(trunk))
 
     def _continuation(self, text: str) -> list[int]:
         """Tokens of text in mid-sequence. Alone, some tokenizers would put a space before it."""

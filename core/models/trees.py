@@ -19,5 +19,9 @@ class Tree:
     trunk: Sequence[str]
     branches: Sequence[Branch]
 
+    def pruned(self) -> "Tree":
+        """Without the end of the trunk that no branch sees."""
+        return Tree(self.trunk[: max(branch.fork for branch in self.branches)], self.branches)
+
     def prompt(self, branch: Branch) -> str:
         return "".join(self.trunk[: branch.fork]) + branch.question

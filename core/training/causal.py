@@ -47,7 +47,7 @@ def lesson(
 ) -> Lesson[_Encoded]:
     def encode(trees: Sequence[Tree]) -> list[_Encoded]:
         return [
-            _Encoded(packer.pack(tree), [branch.weight for branch in tree.branches])
+            _Encoded(packer.pack(tree.pruned()), [branch.weight for branch in tree.branches])
             for tree in trees
             if tree.branches
         ]

@@ -9,15 +9,16 @@ from pydantic import JsonValue, TypeAdapter, ValidationError
 from safetensors.torch import save_file
 
 from core.errors import InputError
-from core.models import hub, loading
+from core.models import adapter, hub, loading
 from core.models.checkpoint import MANIFEST, Checkpoint, Manifest
 from core.paths import CHECKPOINTS
 from core.training import hardware, processes
+from core.training.lora import import_peft
 from core.training.settings import Settings
 
 Data = TypeVar("Data")
 _RECORD = Path("work", "settings.json")
-_WEIGHT_FILES = ("config.json", "model*.safetensors*", "adapter_config.json", loading.ADAPTER)
+_WEIGHT_FILES = ("config.json", "model*.safetensors*", adapter.CONFIG, adapter.WEIGHTS)
 
 
 def check_folder(settings: Settings, overwrite: bool) -> None:
@@ -58,15 +59,15 @@ def work_folder(settings: Settings) -> Path:
 
 def prepared(settings: Settings, shape: Any, prepare: Callable[[], Data]) -> Data:
     """Data that other models are slow to make, kept so that a resumed run has the very same."""
-    path, adapter = work_folder(settings) / "data.json", TypeAdapter(shape)
+    path, codec = work_folder(settings) / "data.json", TypeAdapter(shape)
 
     def write() -> None:
         if not path.is_file():
             hardware.free_memory()
-            _write_whole(path, adapter.dump_json(prepare()))
+            _write_whole(path, codec.dump_json(prepare()))
 
     processes.on_main(write)
-    return adapter.validate_json(path.read_bytes())
+    return codec.validate_json(path.read_bytes())
 
 
 def save(
@@ -98,8 +99,8 @@ def save(
 
 
 def _save_adapter(model: Any, settings: Settings) -> None:
-    weights = loading.import_peft().get_peft_model_state_dict(model, save_embedding_layers=False)
-    save_file({key: value.half() for key, value in weights.items()}, settings.out / loading.ADAPTER)
+    weights = import_peft().get_peft_model_state_dict(model, save_embedding_layers=False)
+    save_file({key: value.half() for key, value in weights.items()}, settings.out / adapter.WEIGHTS)
     config = model.peft_config["default"]
     config.base_model_name_or_path = settings.base
     config.save_pretrained(settings.out)

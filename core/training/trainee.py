@@ -8,9 +8,10 @@ import torch
 from safetensors.torch import load_file
 from transformers import BitsAndBytesConfig
 
-from core.models import device, hub, loading
+from core.models import adapter, device, hub, loading
 from core.models.checkpoint import Checkpoint
 from core.training import hardware, int8, processes
+from core.training.lora import import_peft
 from core.training.settings import Settings
 
 
@@ -45,8 +46,8 @@ def load(
     if settings.method != "full":
         model = with_adapter(model, architecture, settings.rank)
         if start:
-            weights = load_file(start.folder / loading.ADAPTER)
-            loading.import_peft().set_peft_model_state_dict(model, weights)
+            weights = load_file(start.folder / adapter.WEIGHTS)
+            import_peft().set_peft_model_state_dict(model, weights)
     for module in model.modules():
         # Autocast would only undo the adapter's cast of its input to fp32.
         if hasattr(module, "cast_input_dtype_enabled"):
@@ -66,7 +67,7 @@ def with_adapter(model: Any, architecture: Architecture, rank: int) -> Any:
         for family in architecture.adapted
         if all(any(name.endswith(f".{module}") for name in names) for module in family)
     )
-    peft = loading.import_peft()
+    peft = import_peft()
     lora = peft.LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=next(known, "all-linear"))
     with warnings.catch_warnings():
         # peft mends this setting itself, for GPT-2's transposed layers.
@@ -76,7 +77,7 @@ def with_adapter(model: Any, architecture: Architecture, rank: int) -> Any:
 
 def _four_bit(dtype: torch.dtype) -> dict[str, Any]:
     # transformers would otherwise be the first to import bitsandbytes, with the Hub in reach.
-    loading.import_peft()
+    import_peft()
     quantization = BitsAndBytesConfig(
         load_in_4bit=True,
         bnb_4bit_quant_type="nf4",

@@ -3,7 +3,8 @@ import shutil
 import pytest
 
 from core.errors import ModelError
-from core.models import hub, loading
+from core.models import hub
+from core.models.adapter import WEIGHTS
 from core.models.checkpoint import Checkpoint
 from core.models.shelf import Shelf
 from core.models.store import remembered
@@ -28,9 +29,9 @@ def test_a_folder_that_is_no_checkpoint_or_of_another_role_is_named(tmp_path, ti
 @pytest.mark.parametrize("content", [b"", b"cut short", None])
 def test_damaged_weights_say_what_to_do(tmp_path, tiny_checkpoints, content):
     folder = shutil.copytree(tiny_checkpoints["polarity"], tmp_path / "polarity")
-    (folder / loading.ADAPTER).unlink()
+    (folder / WEIGHTS).unlink()
     if content is not None:
-        (folder / loading.ADAPTER).write_bytes(content)
+        (folder / WEIGHTS).write_bytes(content)
     with pytest.raises(ModelError, match="Restore that folder"):
         _ = Shelf({"polarity": folder}).polarity
 

@@ -4,7 +4,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.errors import ModelError
+from core.models import trunks
 from core.models.batching import by_length
+from core.models.causal import CausalModel
 from core.models.trees import Branch, Tree
 
 WORDS = ["joy", "anger", "fear"]
@@ -61,3 +63,19 @@ def test_batches_hold_every_row_once_within_the_budget(lengths, budget):
     assert sorted(index for group in groups for index in group) == list(range(len(lengths)))
     for group in groups:
         assert len(group) == 1 or len(group) * max(lengths[index] for index in group) <= budget
+
+
+def test_a_remembered_trunk_changes_no_score_and_is_read_once(tiny_shelf, monkeypatch):
+    monkeypatch.setattr(trunks, "_PIECE_TOKENS", 4)
+    monkeypatch.setattr(trunks, "_KEPT_PIECES", 12)
+    model, said = tiny_shelf.emotion, ["Start", " the tent was wet", " rain! rain!", " the tent"]
+    short, long = (Tree(said[:end], [Branch(end, " was")]) for end in (3, 4))
+    fresh, used = (CausalModel("tiny", model._model, model._tokenizer) for _ in range(2))
+    used.complete([short], ")", 2)
+    assert used.choose([long], WORDS) == fresh.choose([long], WORDS)
+    endless = Tree(said * 20, [Branch(80, " was")])
+    assert fresh.choose([endless], WORDS) == fresh.choose([endless], WORDS)
+    assert len(fresh._trunks._pieces) == 12
+
+    monkeypatch.setattr(trunks, "hidden_states", None)
+    assert used.choose([long], WORDS)

@@ -2,7 +2,7 @@ from statistics import mean
 
 from safetensors.torch import load_file
 
-from core.models import loading
+from core.models.adapter import WEIGHTS
 from core.models.checkpoint import read_manifest
 
 
@@ -13,4 +13,4 @@ def loss_falls(folder):
 
 
 def adapter(folder):
-    return load_file(folder / loading.ADAPTER)
+    return load_file(folder / WEIGHTS)

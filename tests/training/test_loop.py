@@ -3,7 +3,7 @@ import json
 import pytest
 
 from core.errors import InputError
-from core.models import loading
+from core.models.adapter import WEIGHTS
 from core.training import seq2seq
 from core.training.settings import Settings
 
@@ -18,9 +18,7 @@ def settings(tiny_bases, tmp_path):
 
 
 def weights_after(settings):
-    return (
-        seq2seq.teach("reasoner", PAIRS, PAIRS[:2], settings).folder / loading.ADAPTER
-    ).read_bytes()
+    return (seq2seq.teach("reasoner", PAIRS, PAIRS[:2], settings).folder / WEIGHTS).read_bytes()
 
 
 def test_a_killed_run_resumes_to_the_same_weights(settings, monkeypatch):

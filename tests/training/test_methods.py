@@ -7,6 +7,7 @@ import torch
 import transformers
 
 from core.models import loading
+from core.models.adapter import WEIGHTS
 from core.models.causal import CausalModel, load_causal
 from core.models.checkpoint import Checkpoint
 from core.models.packer import PACKED_FAMILIES, Packer
@@ -112,7 +113,7 @@ def test_a_full_fine_tune_is_a_model_folder_of_its_own(train, tiny_bases):
     assert loss_falls(folder)
     checkpoint = Checkpoint.open("emotion", folder)
     assert checkpoint.base_folder() == folder
-    assert not (folder / loading.ADAPTER).exists()
+    assert not (folder / WEIGHTS).exists()
     base = transformers.AutoModelForCausalLM.from_pretrained(tiny_bases["causal"])
     moved = load_causal(checkpoint)._head.weight - base.lm_head.weight
     assert moved.abs().mean() > 0.01

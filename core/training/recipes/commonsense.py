@@ -5,9 +5,10 @@ import re
 from core.data import atomic, corpora, teaching
 from core.data.atomic import Inference
 from core.data.text import normalise
-from core.emotion import prompts
+from core.emotion import ahead, commonsense, prompts
 from core.models.checkpoint import Checkpoint
-from core.training import seq2seq
+from core.models.shelf import Shelf
+from core.training import processes, seq2seq
 from core.training.sampling import take
 from core.training.settings import Settings
 
@@ -25,14 +26,22 @@ def check(settings: Settings) -> dict[str, int]:
 
 
 def train(settings: Settings) -> Checkpoint:
-    return seq2seq.teach("commonsense", *_pairs(settings), settings)
+    checkpoint = seq2seq.teach("commonsense", *_pairs(settings), settings)
+    processes.on_main(lambda: _infer_ahead(checkpoint, settings))
+    return checkpoint
+
+
+def _infer_ahead(checkpoint: Checkpoint, settings: Settings) -> None:
+    texts = sorted(example.text for example in take(teaching.starter_bank(), settings))
+    shelf = Shelf({"commonsense": checkpoint.folder})
+    ahead.write(checkpoint, commonsense.infer(shelf, texts, remember=True))
 
 
 def _pairs(settings: Settings) -> tuple[list[seq2seq.Pair], list[seq2seq.Pair]]:
     spoken = [
         Inference(text, relation, answer)
-        for text, commonsense in teaching.commonsense()
-        for relation, answer in commonsense
+        for text, inferred in teaching.commonsense()
+        for relation, answer in inferred
     ]
     spoken_dev = [row for row in spoken if corpora.share_of(row.event) < 0.04]
     spoken_train = [row for row in spoken if corpora.share_of(row.event) >= 0.04]
