@@ -9,7 +9,7 @@ from torch import Tensor
 from transformers import AutoModelForCausalLM
 
 from core.errors import InputError, ModelError
-from core.models import device, loading, onednn
+from core.models import attention, device, loading, onednn
 from core.models.batching import by_length
 from core.models.checkpoint import Checkpoint
 from core.models.packer import Packed, Packer, Token, branch_cuts, hidden_states, stack
@@ -113,6 +113,7 @@ def load_causal(checkpoint: Checkpoint, dtype: torch.dtype | None = None) -> Cau
     tokenizer = loading.load_tokenizer(checkpoint.base_folder())
     model = loading.load_merged(checkpoint, AutoModelForCausalLM, dtype or device.dtype())
     onednn.prepack(model.to(device.device()).base_model)
+    attention.use_grouped(model)
     return CausalModel(checkpoint.name, model, tokenizer)
 
 

@@ -4,6 +4,7 @@ import logging
 import math
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Literal
 
 import ctranslate2
 import torch
@@ -19,15 +20,17 @@ log = logging.getLogger(__name__)
 
 _BATCH_BEAMS = 96
 
+Precision = Literal["int8", "float32"]
+
 
 class Seq2Seq:
-    def __init__(self, checkpoint: Checkpoint) -> None:
+    def __init__(self, checkpoint: Checkpoint, precision: Precision = "int8") -> None:
         self.name = checkpoint.name
-        folder = _converted(checkpoint)
+        folder = _converted(checkpoint, precision)
         self._tokenizer = loading.load_tokenizer(folder / "tokenizer")
         with loading.reading(folder):
             self._translator = ctranslate2.Translator(
-                str(folder), compute_type="int8", intra_threads=torch.get_num_threads()
+                str(folder), compute_type=precision, intra_threads=torch.get_num_threads()
             )
 
     def generate(
@@ -76,31 +79,32 @@ class Seq2Seq:
 
 
 class _Converter(ctranslate2.converters.TransformersConverter):
-    def __init__(self, checkpoint: Checkpoint) -> None:
+    def __init__(self, checkpoint: Checkpoint, precision: Precision) -> None:
         super().__init__(str(checkpoint.base_folder()))
         self._checkpoint = checkpoint
+        # Half the memory of fp32, and still far finer than the int8 that it becomes.
+        self._dtype = torch.float16 if precision == "int8" else torch.float32
 
     def load_model(self, *_: object, **__: object) -> torch.nn.Module:
-        # Half the memory of fp32, and still far finer than the int8 that it becomes.
-        model = loading.load_merged(self._checkpoint, AutoModelForSeq2SeqLM, torch.float16)
+        model = loading.load_merged(self._checkpoint, AutoModelForSeq2SeqLM, self._dtype)
         # CTranslate2 needs this of a BART, and transformers no longer writes it.
         vars(model.config).setdefault("normalize_before", False)
         return model
 
 
-def _converted(checkpoint: Checkpoint) -> Path:
+def _converted(checkpoint: Checkpoint, precision: Precision) -> Path:
     """Converts once. The folder gets its name last, so an interrupted conversion starts afresh."""
-    folder = cache_folder() / "int8" / f"{checkpoint.manifest.role}-{checkpoint.fingerprint}"
+    role = checkpoint.manifest.role
+    folder = cache_folder() / precision / f"{role}-{checkpoint.fingerprint}"
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(folder.with_suffix(".lock")):
         if not folder.is_dir():
-            converter = _Converter(checkpoint)
-            log.info(
-                "Converting the %s model to int8. This happens once.", checkpoint.manifest.role
-            )
+            converter = _Converter(checkpoint, precision)
+            log.info("Converting the %s model to %s. This happens once.", role, precision)
             partial = folder.with_suffix(".partial")
             with loading.reading(checkpoint.folder):
-                converter.convert(str(partial), quantization="int8_float32", force=True)
+                stored = "int8_float32" if precision == "int8" else precision
+                converter.convert(str(partial), quantization=stored, force=True)
             tokenizer = loading.load_tokenizer(checkpoint.base_folder())
             tokenizer.save_pretrained(partial / "tokenizer")
             partial.rename(folder)
