@@ -1,4 +1,4 @@
-"""TPISA's ablations, as switches on the dev sets: python -m benchmarks.ablations."""
+"""TPISA's ablations, as switches on the dev sets: python -m benchmarks.sentence_ablations."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial

@@ -1,6 +1,7 @@
 """Which dialogues M-GERC's second stage learns from, and which bank each retrieves from."""
 
 import random
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from core.data import corpora, splits, teaching
@@ -12,28 +13,59 @@ from core.models.causal import CausalModel
 from core.models.shelf import Shelf
 from core.models.trees import Tree
 from core.training import own_data
-from core.training.emotion_trees import TreeWriter
+from core.training.emotion_trees import TreeWriter, balanced
 from core.training.recipes import warmup
 from core.training.sampling import take
 from core.training.settings import EmotionSettings
 
-# The share of turns that are also taught with their steps, which cost ten times the bare question.
-_REASONED = {"everyday": 0.65, "meld": 0.22, "emorynlp": 0.07, "dailydialog": 0.07}
-_CORPUS_DIALOGUES = 1100
 _CORPUS_DEV_DIALOGUES = 10
 
 Trees = tuple[list[Tree], list[Tree]]
+
+
+class Portion(NamedTuple):
+    """How much of a set of dialogues a CPU can afford."""
+
+    dialogues: int | None = None
+    reasoned: float = 1
+    """The share of turns also taught with their steps, which cost ten times the bare question."""
+    balance: float = 0
+    """From 0 to 1, how far rare labels are weighed up to the common ones."""
+
+
+class Round(NamedTuple):
+    everyday: Mapping[str, Portion]
+    """By split."""
+    corpora: Mapping[str, Portion]
+
+
+FIRST_ROUND = Round(
+    {"train": Portion(reasoned=0.65)},
+    {
+        "meld": Portion(1100, 0.22),
+        "emorynlp": Portion(1100, 0.07),
+        "dailydialog": Portion(1100, 0.07),
+    },
+)
+SECOND_ROUND = Round(
+    {"hard": Portion(reasoned=0.6), "train": Portion(150, 0.6)},
+    {
+        "meld": Portion(1100, 0.15, 0.2),
+        "emorynlp": Portion(400, 0.06, 0.2),
+        "dailydialog": Portion(700, 0.06, 0.3),
+    },
+)
 
 
 class Source(NamedTuple):
     conventions: Conventions
     train: list[Dialogue]
     dev: list[Dialogue]
-    reasoned: float = 1
+    portion: Portion = Portion()
 
 
-def sources(settings: EmotionSettings, sampled: bool) -> list[Source]:
-    """The researcher's file first. `sampled` takes only as much of a corpus as a CPU can afford."""
+def sources(settings: EmotionSettings, plan: Round | None) -> list[Source]:
+    """The researcher's file first. Without a plan, each corpus is taken whole."""
     found = []
     if settings.data:
         train, dev = own_data.dialogues(settings.data.path)
@@ -42,35 +74,36 @@ def sources(settings: EmotionSettings, sampled: bool) -> list[Source]:
             raise InputError(f"{settings.data.path.name} has one label. Training needs two.")
         conventions = _windowed(own_conventions(labels), settings)
         found.append(Source(conventions, take(train, settings), take(dev, settings)))
-    most, most_dev = (_CORPUS_DIALOGUES, _CORPUS_DEV_DIALOGUES) if sampled else (None, None)
-    return found + [
-        Source(
-            _windowed(CONVENTIONS[corpus], settings),
-            take(splits.clean_train(corpus, settings.corpora), settings, most),
-            take(corpora.DIALOGUE_CORPORA[corpus]("dev"), settings, most_dev),
-            _REASONED[corpus] if sampled else 1,
-        )
-        for corpus in dict.fromkeys(settings.corpora)
-    ]
+    for corpus in dict.fromkeys(settings.corpora):
+        portion = plan.corpora[corpus] if plan else Portion()
+        train = take(splits.clean_train(corpus, settings.corpora), settings, portion.dialogues)
+        dev = corpora.DIALOGUE_CORPORA[corpus]("dev")
+        dev = take(dev, settings, _CORPUS_DEV_DIALOGUES if plan else None)
+        found.append(Source(_windowed(CONVENTIONS[corpus], settings), train, dev, portion))
+    return found
 
 
-def for_the_app(settings: EmotionSettings, found: list[Source], topics: CausalModel) -> Trees:
+def for_the_app(
+    settings: EmotionSettings, plan: Round, found: list[Source], topics: CausalModel
+) -> Trees:
     """Everyday dialogues too, and half of each source with the starter bank, the app's default."""
     shelf = Shelf(settings.needs)
     starter = Bank("starter", take(teaching.starter_bank(), settings), shelf.embedder)
     writer, everyday = TreeWriter(topics, shelf, settings), _windowed(EVERYDAY, settings)
-    trees = writer.trees(
-        take(teaching.dialogues("train"), settings), everyday, starter, _REASONED[EVERYDAY.name]
-    )
+    trees = []
+    for split, portion in plan.everyday.items():
+        written = take(teaching.dialogues(split), settings, portion.dialogues)
+        trees += writer.trees(written, everyday, starter, portion.reasoned)
     trees += writer.ambiguous_trees(take(teaching.ambiguous_turns("train"), settings))
     dev = []
     # A researcher's best save is chosen on their own rows.
     if not settings.data:
         dev += writer.dev_trees(take(teaching.dialogues("dev"), settings, 15), everyday, starter)
-    for conventions, train, held_out, reasoned in found:
+    for conventions, train, held_out, portion in found:
         own = Bank(conventions.name, examples_of(train), shelf.embedder)
-        trees += writer.trees(train[0::2], conventions, own, reasoned)
-        trees += writer.trees(train[1::2], conventions, starter, reasoned)
+        halves = writer.trees(train[0::2], conventions, own, portion.reasoned)
+        halves += writer.trees(train[1::2], conventions, starter, portion.reasoned)
+        trees += balanced(halves, portion.balance)
         dev += writer.dev_trees(held_out, conventions, own)
     return trees, dev
 
@@ -81,9 +114,9 @@ def as_published(settings: EmotionSettings, found: list[Source], topics: CausalM
     writer = TreeWriter(topics, shelf, settings)
     written = take(teaching.dialogues("train"), settings)
     trees, dev = warmup.topic_trees(written, random.Random(settings.seed)), []
-    for conventions, train, held_out, reasoned in found:
+    for conventions, train, held_out, _ in found:
         own = Bank(conventions.name, examples_of(train), shelf.embedder)
-        trees += writer.trees(train, conventions, own, reasoned)
+        trees += writer.trees(train, conventions, own, reasoned=1)
         dev += writer.dev_trees(held_out, conventions, own)
     return trees, dev
 

@@ -54,6 +54,7 @@ def second_stage(
     warmed: Checkpoint | None,
     taught: Sequence[Conventions],
     prepare: Callable[[CausalModel], Trees],
+    rate: float = 1,
 ) -> Checkpoint:
     """`prepare` is given the model that writes topics. The first of `taught` is the default."""
     tokenizer = loading.load_tokenizer(hub.fetch(settings.base))
@@ -68,7 +69,8 @@ def second_stage(
 
     trees, dev = output.prepared(settings, Trees, write_trees)
     model = trainee.load(settings, causal.ARCHITECTURE, warmed)
-    results = loop.fit(causal.lesson(model, Packer(tokenizer), trees, dev), settings, precision)
+    lesson = causal.lesson(model, Packer(tokenizer), trees, dev)
+    results = loop.fit(lesson, settings, precision, rate)
     with hardware.autocast(precision):
         trained = CausalModel(settings.base, model.eval(), tokenizer)
         results["dev_weighted_f1"] = _weighted_f1(trained, dev, taught)

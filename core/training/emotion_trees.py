@@ -5,8 +5,9 @@ Dropping lets one checkpoint serve every switch in the app on inputs that it has
 
 import logging
 import random
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from core.data.rows import Commonsense, Dialogue, Example
 from core.emotion import commonsense, packing, prompts
@@ -39,8 +40,26 @@ class _Steps:
 
 
 def verdict_branches(tree: Tree) -> list[Branch]:
-    """For each turn, the question with the most steps. Only these forks follow a turn's text."""
-    return list({branch.fork: branch for branch in tree.branches if branch.fork % 2}.values())
+    """For each turn, the question with the most steps."""
+    return list({branch.fork: branch for branch in filter(_is_verdict, tree.branches)}.values())
+
+
+def balanced(trees: Sequence[Tree], power: float) -> list[Tree]:
+    """Weighs each verdict by its label's rarity to this power. The mean weight stays 1."""
+    counts = Counter(branch.answer for tree in trees for branch in verdict_branches(tree))
+    scale = counts.total() / sum(count ** (1 - power) for count in counts.values())
+
+    def weighed(branch: Branch) -> Branch:
+        if not _is_verdict(branch):
+            return branch
+        return replace(branch, weight=scale / counts[branch.answer] ** power)
+
+    return [Tree(tree.trunk, list(map(weighed, tree.branches))) for tree in trees]
+
+
+def _is_verdict(branch: Branch) -> bool:
+    """Only odd forks follow a turn's text."""
+    return branch.fork % 2 == 1
 
 
 class TreeWriter:

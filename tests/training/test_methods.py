@@ -13,6 +13,7 @@ from core.models.checkpoint import Checkpoint
 from core.models.packer import PACKED_FAMILIES, Packer
 from core.models.trees import Branch, Tree
 from core.training import causal, loop, output, trainee
+from core.training.emotion_trees import balanced
 from core.training.settings import Settings
 from tests.tiny import SIZES
 from tests.training.helpers import loss_falls
@@ -106,6 +107,14 @@ def test_gradient_checkpointing_changes_no_gradient(settings, tokenizer):
     checkpointed = trainee.load(frugal, causal.ARCHITECTURE)
     assert checkpointed.is_activation_checkpointing
     torch.testing.assert_close(gradients(checkpointed, tokenizer), gradients(plain, tokenizer))
+
+
+def test_rare_labels_are_weighed_up_and_the_total_weight_stays():
+    verdicts = [Branch(2 * turn + 1, " feels", " joy") for turn in range(4)]
+    forecast = Branch(2, " will feel", " anger", 0.1)
+    (tree,) = balanced([Tree([], [*verdicts, Branch(9, " feels", " anger"), forecast])], 0.5)
+    weights = [branch.weight for branch in tree.branches]
+    assert weights == pytest.approx([5 / 6] * 4 + [10 / 6, 0.1])
 
 
 def test_a_full_fine_tune_is_a_model_folder_of_its_own(train, tiny_bases):

@@ -4,6 +4,7 @@ import csv
 from pathlib import Path
 
 import pytest
+import torch
 
 from core.api import Subtext
 from core.data import teaching
@@ -12,7 +13,7 @@ from core.evaluation.run import Run
 from core.models.checkpoint import read_manifest
 from core.training import own_data
 from core.ui.dialogue_view import DialogueView
-from tests.training.helpers import loss_falls
+from tests.training.helpers import adapter, loss_falls
 
 WRITTEN = ("plain", "", "Happy", "rude")
 
@@ -58,6 +59,13 @@ def test_own_emotions_reach_the_app_batch_and_evaluate(train, chats, tiny_checkp
     assert Run.open("own.jsonl").record.labels == labels
     everyday = subtext.evaluate("everyday-dialogues", "dev", 1, "everyday.jsonl", blame=False)
     assert "joy" in everyday.record.labels
+
+
+def test_own_emotions_go_on_from_a_given_checkpoint(train, chats, tiny_checkpoints):
+    start, still = tiny_checkpoints["emotion"], ["--learning-rate", 1e-9, "--epochs", 1]
+    folder = Path(train("emotion", "--data", chats, "--checkpoint", start, *still))
+    assert not (folder / "work" / "warmup").exists()
+    torch.testing.assert_close(adapter(folder), adapter(start))
 
 
 def test_own_sentences_train_polarity_until_the_file_changes(train, reviews, tiny_checkpoints):

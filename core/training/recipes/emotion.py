@@ -1,34 +1,63 @@
-"""The app's emotion model: each turn's emotion, jointly with a forecast of it from the topic."""
+"""The app's emotion model: each turn's emotion, jointly with a forecast of it from the topic.
+
+A second round, at a lower rate, adds the hard dialogues and weighs the corpora's rare labels up.
+"""
 
 from functools import partial
 
 from core.data import teaching
 from core.emotion.conventions import EVERYDAY
 from core.models.checkpoint import Checkpoint
-from core.training import causal, emotion_data, emotion_stages
+from core.training import causal, emotion_data, emotion_stages, stages
+from core.training.emotion_data import FIRST_ROUND, SECOND_ROUND, Round
 from core.training.recipes import warmup
 from core.training.sampling import take
-from core.training.settings import EmotionSettings
+from core.training.settings import EmotionSettings, Settings
 
 DEFAULTS = EmotionSettings(
     base=warmup.DEFAULTS.base, learning_rate=4e-4, corpora=("meld", "emorynlp", "dailydialog")
 )
 ARCHITECTURE = causal.ARCHITECTURE
 
+_SECOND_RATE = 0.7
+
 
 def check(settings: EmotionSettings) -> dict[str, int]:
-    counts = emotion_stages.check(settings, emotion_data.sources(settings, sampled=True))
-    if settings.warm_up and not settings.data and "warmup" not in settings.needs:
+    counts = emotion_stages.check(settings, emotion_data.sources(settings, FIRST_ROUND))
+    is_started = stages.given("emotion", settings) or "warmup" in settings.needs
+    if settings.warm_up and not settings.data and not is_started:
         counts |= warmup.check(settings)
     return counts | {"everyday dialogues": len(take(teaching.dialogues("train"), settings))}
 
 
 def train(settings: EmotionSettings) -> Checkpoint:
-    sources = emotion_data.sources(settings, sampled=True)
-    spoken = (lambda: sources[0].train) if settings.data else warmup.meld
+    """A researcher's file gets one round, which goes on from an emotion checkpoint if given one."""
+    if settings.data:
+        return _round(settings, FIRST_ROUND, stages.given("emotion", settings) or _warm(settings))
+
+    def first_round(shared: Settings) -> Checkpoint:
+        inner = settings.model_copy(update={"out": shared.out})
+        return _round(inner, FIRST_ROUND, _warm(inner))
+
+    start = stages.first("emotion", settings, first_round)
+    return _round(settings, SECOND_ROUND, start)
+
+
+def _warm(settings: EmotionSettings) -> Checkpoint | None:
+    spoken = emotion_data.sources(settings, FIRST_ROUND)[0].train if settings.data else None
     rate = settings.learning_rate if settings.method == "full" else warmup.DEFAULTS.learning_rate
-    warmed = emotion_stages.first_stage(settings, spoken, warmup.SPEAKER_LINES, rate)
+    return emotion_stages.first_stage(
+        settings, lambda: spoken or warmup.meld(), warmup.SPEAKER_LINES, rate
+    )
+
+
+def _round(settings: EmotionSettings, plan: Round, start: Checkpoint | None) -> Checkpoint:
+    is_second = plan is SECOND_ROUND
+    # Another seed draws other dialogues, and gives other turns their steps.
+    drawn = settings.model_copy(update={"seed": settings.seed + is_second})
+    sources = emotion_data.sources(drawn, plan)
     taught = [source.conventions for source in sources]
     taught.insert(1 if settings.data else 0, EVERYDAY)
-    prepare = partial(emotion_data.for_the_app, settings, sources)
-    return emotion_stages.second_stage(settings, warmed, taught, prepare)
+    prepare = partial(emotion_data.for_the_app, drawn, plan, sources)
+    rate = _SECOND_RATE if is_second else 1
+    return emotion_stages.second_stage(settings, start, taught, prepare, rate)

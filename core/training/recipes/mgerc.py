@@ -20,11 +20,11 @@ ARCHITECTURE = causal.ARCHITECTURE
 
 
 def check(settings: EmotionSettings) -> dict[str, int]:
-    return emotion_stages.check(settings, emotion_data.sources(settings, sampled=False))
+    return emotion_stages.check(settings, emotion_data.sources(settings, plan=None))
 
 
 def train(settings: EmotionSettings) -> Checkpoint:
-    sources = emotion_data.sources(settings, sampled=False)
+    sources = emotion_data.sources(settings, plan=None)
     spoken = [dialogue for source in sources for dialogue in source.train]
     warmed = emotion_stages.first_stage(settings, lambda: spoken, None, settings.learning_rate)
     taught = [source.conventions for source in sources]
