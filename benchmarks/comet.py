@@ -1,6 +1,5 @@
 """Our COMET beside COMET-BART's recorded answers, by ROUGE-L: python -m benchmarks.comet."""
 
-import json
 from statistics import mean
 
 import typer
@@ -8,7 +7,7 @@ from rouge_score.rouge_scorer import RougeScorer
 
 from core.api import Subtext
 from core.commands.models import with_models
-from core.data.corpora import corpus_file
+from core.data import atomic
 from core.data.rows import Commonsense
 from core.data.text import twin_key
 from core.emotion import commonsense
@@ -16,10 +15,7 @@ from core.emotion import commonsense
 
 @with_models
 def main(subtext: Subtext) -> None:
-    with corpus_file("atomic/BART-atomic_2020.json").open(encoding="utf-8") as lines:
-        rows = [
-            row for row in map(json.loads, lines) if row["relation"] in Commonsense.model_fields
-        ]
+    rows = [row for row in atomic.recorded_prompts() if row["relation"] in Commonsense.model_fields]
     inferred = commonsense.infer(subtext.shelf, (row["head"] for row in rows), remember=True)
     for row in rows:
         row["ours"] = getattr(inferred[row["head"]], row["relation"]) or "none"

@@ -27,7 +27,7 @@ from core.emotion.options import DialogueOptions
 from core.models import device, loading, store
 from core.sentiment.options import SentenceOptions
 from core.training import causal, trainee
-from core.training.emotion_trees import TreeWriter
+from core.training.emotion_trees import TreeWriter, is_verdict
 from core.training.recipes import emotion
 
 MELD = CONVENTIONS["meld"]
@@ -47,7 +47,7 @@ def main(
     print(f"{device.device().type}, {capability}, {torch.get_num_threads()} threads\n")
     print("| work | Subtext, s |", *(f"{name} loop, s | ratio |" for name in names))
     print("| --- " * (2 + 2 * len(names)) + "|")
-    # An empty store, so that commonsense from an earlier run is not had for free.
+    # An empty store, so that nothing is had from an earlier run.
     with TemporaryDirectory() as folder, _store_in(folder):
         for name in work or WORK:
             what, measure = WORK[name]
@@ -93,7 +93,7 @@ def training(subtext: Subtext, precisions: Sequence[torch.dtype], rows: int) -> 
     yield gpu_check.train(model, tokenizer, trees, settings).seconds / _turns(sample)
 
     main, forecasts = InstructErc(shelf, device.dtype()).prompts(sample, MELD)
-    paid = sum(branch.fork % 2 == 0 for tree in trees for branch in tree.branches)
+    paid = sum(not is_verdict(branch) for tree in trees for branch in tree.branches)
     labels = [turn.label for dialogue in sample for turn in dialogue.turns]
     texts = [f"{prompt} {label}" for prompt, label in zip(main, labels, strict=True)]
     texts += map("{} {}".format, forecasts[:paid], labels)

@@ -58,7 +58,8 @@ def main() -> None:
         page.goto(address)
         _sentences(page, watch)
         _turns(page, watch)
-        resident = server.memory_info().rss
+        # On Windows the process that was started only launches the real one.
+        resident = sum(each.memory_info().rss for each in [server, *server.children(True)])
     for name, seconds in watch.seconds.items():
         print(f"| {name} | {median(seconds):.2f} s |")
     print(f"| the app's memory, with both tabs used | {resident / 1e9:.1f} GB |")

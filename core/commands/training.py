@@ -12,7 +12,9 @@ Recipe = Literal["reasoner", "polarity", "commonsense", "warmup", "emotion", "tp
 
 def train(
     recipe: Annotated[Recipe, Argument(help="A checkpoint of the app, or a paper's set-up.")],
-    out: Annotated[Path | None, Option(help="Where to write it.  [default: runs/RECIPE]")] = None,
+    out: Annotated[
+        Path | None, Option(help="Where to write it.  [default: runs/RECIPE, or runs/RECIPE-DATA]")
+    ] = None,
     overwrite: settings.Overwrite = False,
     dry_run: Annotated[
         bool, Option("--dry-run", help="Check data and settings, estimate memory, and stop.")

@@ -2,7 +2,7 @@
 
 import csv
 import json
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from core.data.corpora import corpus_file
 from core.data.rows import Commonsense
@@ -15,10 +15,15 @@ class Inference(NamedTuple):
     answer: str
 
 
+def recorded_prompts() -> list[dict[str, Any]]:
+    """ATOMIC-2020's test sample: `head`, `relation`, reference `tails`, COMET-BART's `greedy`."""
+    with corpus_file("atomic/BART-atomic_2020.json").open(encoding="utf-8") as lines:
+        return list(map(json.loads, lines))
+
+
 def train_inferences() -> list[Inference]:
     """Train rows that say something, without any event that the test prompts hold."""
-    with corpus_file("atomic/BART-atomic_2020.json").open(encoding="utf-8") as lines:
-        test_events = {twin_key(json.loads(line)["head"]) for line in lines}
+    test_events = {twin_key(row["head"]) for row in recorded_prompts()}
     with corpus_file("atomic/train_x.tsv").open(encoding="utf-8", newline="") as file:
         rows = [
             Inference(row["input_text"], row["prefix"], row["target_text"])

@@ -1,5 +1,6 @@
 """What goes into the two pipelines, whichever file or form it came from."""
 
+from collections.abc import Iterable
 from typing import Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -76,3 +77,12 @@ class Dialogue(Record):
     turns: tuple[Turn, ...]
     id: str | None = None
     columns: dict[str, str] = {}
+
+
+def examples_of(dialogues: Iterable[Dialogue]) -> list[Example]:
+    return [
+        Example(text=turn.text, label=turn.label, dialogue=dialogue.id)
+        for dialogue in dialogues
+        for turn in dialogue.turns
+        if turn.label
+    ]

@@ -7,6 +7,7 @@ from pathlib import Path
 from pydantic import BaseModel, ValidationError
 
 from core.data.rows import Commonsense
+from core.data.saving import write_whole
 from core.errors import ModelError
 from core.models.checkpoint import Checkpoint
 
@@ -20,7 +21,8 @@ class _Answers(BaseModel):
 
 def write(checkpoint: Checkpoint, by_text: dict[str, Commonsense]) -> None:
     answers = _Answers(fingerprint=checkpoint.fingerprint, by_text=by_text)
-    (checkpoint.folder / FILE).write_text(f"{answers.model_dump_json()}\n", "utf-8")
+    write_whole(checkpoint.folder / FILE, f"{answers.model_dump_json()}\n".encode())
+    _read.cache_clear()
 
 
 def read(checkpoint: Checkpoint) -> Mapping[str, Commonsense]:

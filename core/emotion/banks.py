@@ -5,8 +5,9 @@ from pathlib import Path
 
 from core.data import splits, teaching
 from core.data.corpora import DIALOGUE_CORPORA
+from core.data.rows import examples_of
 from core.data.tables import read_examples
-from core.emotion.retrieval import Bank, examples_of
+from core.emotion.retrieval import Bank
 from core.errors import InputError
 from core.models.shelf import Shelf
 

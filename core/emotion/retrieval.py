@@ -105,14 +105,5 @@ class Bank:
         ]
 
 
-def examples_of(dialogues: Sequence[Dialogue]) -> list[Example]:
-    return [
-        Example(text=turn.text, label=turn.label, dialogue=dialogue.id)
-        for dialogue in dialogues
-        for turn in dialogue.turns
-        if turn.label
-    ]
-
-
 def _retrieved(example: Example, similarity: float) -> Retrieved:
     return Retrieved(**dict(example), similarity=round(float(similarity), 4))

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from core.data.saving import writing
 from core.errors import InputError
-from core.evaluation.record import Checkpoint, Line, RunFiles, RunRecord, encode, writing
+from core.evaluation.record import Checkpoint, Line, RunFiles, RunRecord, encode
 
 _BLOCK_BYTES = 2**20
 _LINE_START = b'{"row":'
@@ -102,8 +103,13 @@ def _first_change(found: RunRecord, wanted: RunRecord) -> str | None:
 
 def _conditions(record: RunRecord) -> dict[str, object]:
     settings = record.settings.model_dump(mode="json")
+    models = dict(record.models)
     return {
-        f"the {kind}s' {name}": value
-        for kind in record.kinds
-        for name, value in settings[kind].items()
-    } | {f"the {role} model": name for role, name in record.models.items()}
+        "the precision": models.pop("precision", "the default"),
+        **{
+            f"the {kind}s' {name}": value
+            for kind in record.kinds
+            for name, value in settings[kind].items()
+        },
+        **{f"the {role} model": name for role, name in models.items()},
+    }

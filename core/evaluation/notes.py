@@ -6,7 +6,8 @@ from typing import Literal
 from filelock import FileLock
 
 from core.data.rows import Record
-from core.evaluation.record import reading, write_whole, writing
+from core.data.saving import write_whole, writing
+from core.evaluation.record import reading
 
 
 class Note(Record):

@@ -11,6 +11,7 @@ from pydantic import ValidationError
 from pydantic_core import from_json, to_json
 
 from core.data.rows import POLARITIES, Record
+from core.data.saving import write_whole
 from core.errors import InputError
 from core.evaluation.settings import Kind, RunSettings
 from core.evaluation.sources import CorpusPart
@@ -106,16 +107,6 @@ def read_line(path: Path, offset: int) -> Line:
         return from_json(file.readline())
 
 
-def write_whole(path: Path, content: bytes) -> None:
-    """A kill leaves the old content or the new."""
-    draft = Path(f"{path}.tmp")
-    with draft.open("wb") as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)
-
-
 @contextmanager
 def reading(path: Path) -> Iterator[None]:
     try:
@@ -124,11 +115,3 @@ def reading(path: Path) -> Iterator[None]:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
     except ValueError as error:
         raise InputError(f"{path} was changed or damaged after it was written.") from error
-
-
-@contextmanager
-def writing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from error

@@ -8,12 +8,13 @@ from typing import Self
 
 import pandas as pd
 
+from core.data.saving import writing
 from core.emotion.trace import DialogueTrace
 from core.errors import InputError
 from core.evaluation import comparison, export, scores, shipping, verdicts
 from core.evaluation.blame import Blame
 from core.evaluation.notes import Note, read_notes, save_note
-from core.evaluation.record import Line, RunFiles, RunRecord, read_line, read_lines, writing
+from core.evaluation.record import Line, RunFiles, RunRecord, read_line, read_lines
 from core.sentiment.trace import SentenceTrace
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import logging
+import os
 import re
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -14,15 +15,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from core.errors import InputError
 from core.evaluation import blame, chunks, journal
-from core.evaluation.record import (
-    Checkpoint,
-    Line,
-    RunFiles,
-    RunRecord,
-    read_lines,
-    runs_folder,
-    writing,
-)
+from core.evaluation.record import Checkpoint, Line, RunFiles, RunRecord, read_lines, runs_folder
 from core.evaluation.sources import Source, survey
 
 if TYPE_CHECKING:
@@ -112,8 +105,7 @@ class Job:
         for count, lines in work:
             checkpoint = journal.append(path, checkpoint, lines, count)
             self._record = self._record.model_copy(update={stage: checkpoint})
-            with writing(self._files.record):
-                self._files.write_record(self._record)
+            self._files.write_record(self._record)
             pace = (time.monotonic() - began) / (checkpoint.done - start.done)
             left = pace * (start.total - checkpoint.done)
             yield Progress(stage, checkpoint.done, start.total, left)
@@ -128,6 +120,8 @@ def _fresh_record(subtext: Subtext, source: Source) -> RunRecord:
     if "dialogue" in found.kinds:
         subtext.emotion.conventions(source.settings.dialogue)
         models |= subtext.emotion.models
+    if precision := os.environ.get("SUBTEXT_PRECISION"):
+        models["precision"] = precision
     return RunRecord(
         name=source.name,
         part=source.part,

@@ -17,6 +17,7 @@ from pydantic_core import from_json
 
 from core.data.corpora import DIALOGUE_CORPORA
 from core.data.rows import Dialogue, Sentence
+from core.data.saving import write_whole, writing
 from core.emotion.banks import STARTER
 from core.errors import InputError
 from core.evaluation import journal, masking
@@ -29,8 +30,6 @@ from core.evaluation.record import (
     read_lines,
     reading,
     runs_folder,
-    write_whole,
-    writing,
 )
 from core.evaluation.sources import corpus_rows, survey
 from core.paths import ASSETS
@@ -81,9 +80,7 @@ def pack(run: Path, folder: Path = SHIPPED) -> Path:
         raise InputError(f"{run} is unfinished. Run the command that began it again.")
     content = b"".join(map(encode, [dict(record), *_packed_rows(files, record)]))
     path = folder / ("-no-".join([record.name, *record.settings.off]) + SUFFIX)
-    with writing(path):
-        folder.mkdir(parents=True, exist_ok=True)
-        write_whole(path, lzma.compress(content))
+    write_whole(path, lzma.compress(content))
     return path
 
 

@@ -1,6 +1,7 @@
 """Folds a LoRA adapter into its base. peft would too, but takes seconds to import and to wrap."""
 
 from pathlib import Path
+from typing import Literal
 
 import torch
 from pydantic import BaseModel
@@ -14,6 +15,11 @@ CONFIG = "adapter_config.json"
 class _Config(BaseModel):
     r: int
     lora_alpha: float
+    # No recipe sets these, and each would change the sum.
+    use_rslora: Literal[False] = False
+    use_dora: Literal[False] = False
+    rank_pattern: dict[str, None] = {}
+    alpha_pattern: dict[str, None] = {}
 
 
 @torch.no_grad()

@@ -55,7 +55,7 @@ class CausalModel:
     def complete(self, trees: Sequence[Tree], stop: str, max_tokens: int) -> list[list[str]]:
         """For each branch of each tree, its greedy continuation up to `stop`."""
         completed: list[list[str]] = [[] for _ in trees]
-        packs = list(self._packs(trees).items())
+        packs = list(self._packs(trees, max_tokens).items())
         for group in by_length([len(pack.tokens) for _, pack in packs], _BATCH_TOKENS):
             indices, batch = zip(*(packs[member] for member in group), strict=True)
             for index, branches in zip(indices, self._grow(batch, stop, max_tokens), strict=True):
@@ -90,14 +90,14 @@ class CausalModel:
                 break
         return written
 
-    def _packs(self, trees: Sequence[Tree]) -> dict[int, Packed]:
-        """By index, the trees that ask anything."""
+    def _packs(self, trees: Sequence[Tree], room: int = 0) -> dict[int, Packed]:
+        """By index, the trees that ask anything. Each must leave `room` for an answer."""
         packs = {
             index: self._packer.pack(tree) for index, tree in enumerate(trees) if tree.branches
         }
         limit = getattr(self._model.config, "max_position_embeddings", None)
         if limit and any(
-            token.position >= limit for pack in packs.values() for token in pack.tokens
+            token.position + room >= limit for pack in packs.values() for token in pack.tokens
         ):
             raise InputError(f"A turn is longer than the {limit:,} tokens that the model can read.")
         return packs

@@ -4,11 +4,18 @@ import os
 
 import torch
 
+from core.errors import InputError
+
+_PRECISIONS = {"bf16": torch.bfloat16, "fp32": torch.float32}
+
 
 def device() -> torch.device:
     """The accelerator if there is one; `SUBTEXT_DEVICE` overrides the choice."""
     if name := os.environ.get("SUBTEXT_DEVICE"):
-        return torch.device(name)
+        try:
+            return torch.device(name)
+        except RuntimeError as error:
+            raise InputError(f'SUBTEXT_DEVICE is "{name}". Use cpu, cuda or mps.') from error
     return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
 
 
@@ -18,7 +25,9 @@ def dtype() -> torch.dtype:
     `SUBTEXT_PRECISION`, `bf16` or `fp32`, overrides the choice.
     """
     if precision := os.environ.get("SUBTEXT_PRECISION"):
-        return torch.bfloat16 if precision == "bf16" else torch.float32
+        if precision not in _PRECISIONS:
+            raise InputError(f'SUBTEXT_PRECISION is "{precision}". Use bf16 or fp32.')
+        return _PRECISIONS[precision]
     if device().type == "cuda":
         has_bf16 = torch.cuda.is_bf16_supported(including_emulation=False)
     else:

@@ -11,6 +11,7 @@ import torch
 from filelock import FileLock
 from transformers import AutoModelForSeq2SeqLM
 
+from core.data.saving import writing
 from core.models import loading
 from core.models.answer import Answer
 from core.models.checkpoint import Checkpoint
@@ -96,7 +97,8 @@ def _converted(checkpoint: Checkpoint, precision: Precision) -> Path:
     """Converts once. The folder gets its name last, so an interrupted conversion starts afresh."""
     role = checkpoint.manifest.role
     folder = cache_folder() / precision / f"{role}-{checkpoint.fingerprint}"
-    folder.parent.mkdir(parents=True, exist_ok=True)
+    with writing(folder):
+        folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(folder.with_suffix(".lock")):
         if not folder.is_dir():
             converter = _Converter(checkpoint, precision)

@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Callable, Sequence
 from contextlib import closing
 
+from core.data.saving import writing
 from core.errors import ModelError
 from core.paths import cache_folder
 
@@ -15,7 +16,8 @@ def remembered(
     """The model's answer to each prompt. `compute` is given only the prompts never seen before."""
     keys = {prompt: hashlib.sha256(f"{model}\n{prompt}".encode()).digest() for prompt in prompts}
     path = cache_folder() / "answers.sqlite"
-    path.parent.mkdir(parents=True, exist_ok=True)
+    with writing(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
     try:
         with closing(sqlite3.connect(path, timeout=60)) as store, store:
             store.execute("create table if not exists answers (key blob primary key, answer blob)")

@@ -13,7 +13,7 @@ from core.models.packer import PACKED_FAMILIES, Token, hidden_states, stack
 
 # Rounding depends on how tokens are grouped. With fixed cuts, what is remembered changes no result.
 _PIECE_TOKENS = 128
-_KEPT_PIECES = 32
+_KEPT_BYTES = 150_000_000
 
 
 class Trunks:
@@ -35,7 +35,7 @@ class Trunks:
             known = self._pieces.pop(through, None)
             pieces.append(self._read(through, start, pieces) if known is None else known)
             self._pieces[through] = pieces[-1]
-            if len(self._pieces) > _KEPT_PIECES:
+            while sum(piece.nbytes for piece in self._pieces.values()) > _KEPT_BYTES:
                 self._pieces.popitem(last=False)
         return torch.cat(pieces)
 

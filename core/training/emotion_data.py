@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from core.data import corpora, splits, teaching
-from core.data.rows import Dialogue
+from core.data.rows import Dialogue, examples_of
 from core.emotion.conventions import CONVENTIONS, EVERYDAY, Conventions, own_conventions
-from core.emotion.retrieval import Bank, examples_of
+from core.emotion.retrieval import Bank
 from core.errors import InputError
 from core.models.causal import CausalModel
 from core.models.shelf import Shelf
@@ -37,6 +37,12 @@ class Round(NamedTuple):
     everyday: Mapping[str, Portion]
     """By split."""
     corpora: Mapping[str, Portion]
+
+    def written(self, settings: EmotionSettings) -> dict[str, list[Dialogue]]:
+        return {
+            split: take(teaching.dialogues(split), settings, portion.dialogues)
+            for split, portion in self.everyday.items()
+        }
 
 
 FIRST_ROUND = Round(
@@ -91,9 +97,8 @@ def for_the_app(
     starter = Bank("starter", take(teaching.starter_bank(), settings), shelf.embedder)
     writer, everyday = TreeWriter(topics, shelf, settings), _windowed(EVERYDAY, settings)
     trees = []
-    for split, portion in plan.everyday.items():
-        written = take(teaching.dialogues(split), settings, portion.dialogues)
-        trees += writer.trees(written, everyday, starter, portion.reasoned)
+    for split, written in plan.written(settings).items():
+        trees += writer.trees(written, everyday, starter, plan.everyday[split].reasoned)
     trees += writer.ambiguous_trees(take(teaching.ambiguous_turns("train"), settings))
     dev = []
     # A researcher's best save is chosen on their own rows.

@@ -41,7 +41,7 @@ class _Steps:
 
 def verdict_branches(tree: Tree) -> list[Branch]:
     """For each turn, the question with the most steps."""
-    return list({branch.fork: branch for branch in filter(_is_verdict, tree.branches)}.values())
+    return list({branch.fork: branch for branch in filter(is_verdict, tree.branches)}.values())
 
 
 def balanced(trees: Sequence[Tree], power: float) -> list[Tree]:
@@ -50,14 +50,14 @@ def balanced(trees: Sequence[Tree], power: float) -> list[Tree]:
     scale = counts.total() / sum(count ** (1 - power) for count in counts.values())
 
     def weighed(branch: Branch) -> Branch:
-        if not _is_verdict(branch):
+        if not is_verdict(branch):
             return branch
         return replace(branch, weight=scale / counts[branch.answer] ** power)
 
     return [Tree(tree.trunk, list(map(weighed, tree.branches))) for tree in trees]
 
 
-def _is_verdict(branch: Branch) -> bool:
+def is_verdict(branch: Branch) -> bool:
     """Only odd forks follow a turn's text."""
     return branch.fork % 2 == 1
 

@@ -9,17 +9,12 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from core.errors import ModelError
-from core.models import device
-
 # T5's layers share their code, yet come in many variants.
 _COMPILED_VARIANTS = 64
 
 
 def convert(model: nn.Module) -> None:
     """Changes the repeated layers in place. The adapter and the head keep their precision."""
-    if device.device().type != "cpu":
-        raise ModelError("--method int8 is for a CPU. On a GPU, use lora or qlora.")
     torch._dynamo.config.recompile_limit = _COMPILED_VARIANTS
     for layer in _innermost_layers(model):
         for parent in list(layer.modules()):

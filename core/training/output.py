@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from pydantic import JsonValue, TypeAdapter, ValidationError
 from safetensors.torch import save_file
 
+from core.data.saving import write_whole
 from core.errors import InputError
 from core.models import adapter, hub, loading
 from core.models.checkpoint import MANIFEST, Checkpoint, Manifest
@@ -53,7 +54,7 @@ def work_folder(settings: Settings) -> Path:
     if record.is_file():
         _refuse_other_settings(settings)
     elif processes.state().is_main_process:
-        _write_whole(record, _as_record(settings))
+        write_whole(record, _as_record(settings))
     return record.parent
 
 
@@ -64,7 +65,7 @@ def prepared(settings: Settings, shape: Any, prepare: Callable[[], Data]) -> Dat
     def write() -> None:
         if not path.is_file():
             hardware.free_memory()
-            _write_whole(path, codec.dump_json(prepare()))
+            write_whole(path, codec.dump_json(prepare()))
 
     processes.on_main(write)
     return codec.validate_json(path.read_bytes())
@@ -92,7 +93,7 @@ def save(
             for stale in settings.out.glob(pattern):
                 stale.unlink()
         (_save_model if settings.method == "full" else _save_adapter)(model, settings)
-        _write_whole(settings.out / MANIFEST, f"{manifest.model_dump_json(indent=2)}\n".encode())
+        write_whole(settings.out / MANIFEST, f"{manifest.model_dump_json(indent=2)}\n".encode())
 
     processes.on_main(write)
     return Checkpoint.open(role, settings.out)
@@ -126,14 +127,3 @@ def _refuse_other_settings(settings: Settings) -> None:
             f"{settings.out} holds a run with other settings or data. "
             "Choose another --out, or --overwrite."
         )
-
-
-def _write_whole(path: Path, content: bytes) -> None:
-    """Neither another process nor a resumed run ever sees half of it."""
-    partial = path.with_suffix(".partial")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        partial.write_bytes(content)
-        partial.replace(path)
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from error

@@ -6,7 +6,8 @@ from typing import TypeVar
 
 from core.data.corpora import share_of
 from core.data.rows import Dialogue, Sentence
-from core.data.tables import BadRow, Row, read_rows
+from core.data.tables import read_rows
+from core.data.tables.reading import without_bad_rows
 from core.data.text import twin_key
 from core.errors import InputError
 
@@ -16,8 +17,7 @@ _ONE_IN = 10
 
 def sentences(path: Path) -> tuple[list[Sentence], list[Sentence]]:
     """Train and dev. Rows without a label are left out."""
-    rows = list(read_rows(path))
-    _refuse_bad_rows(path, rows)
+    rows = without_bad_rows(path, read_rows(path))
     labelled = [item for _, item in rows if isinstance(item, Sentence) and item.label]
     return _split(path, labelled, "sentences", lambda row: row.text)
 
@@ -29,20 +29,13 @@ def dialogues(path: Path) -> tuple[list[Dialogue], list[Dialogue]]:
         raise InputError(
             f"{path.name} holds no dialogues. Add a dialogue_id column, or in JSON a list of turns."
         )
-    _refuse_bad_rows(path, rows)
     labelled = [
         # Retrieval needs an id to keep away from a turn's own dialogue.
         item.model_copy(update={"id": item.id or f"row-{number}"})
-        for number, item in rows
+        for number, item in without_bad_rows(path, rows)
         if isinstance(item, Dialogue) and any(turn.label for turn in item.turns)
     ]
     return _split(path, labelled, "dialogues", lambda row: " ".join(t.text for t in row.turns))
-
-
-def _refuse_bad_rows(path: Path, rows: Sequence[Row]) -> None:
-    for number, item in rows:
-        if isinstance(item, BadRow):
-            raise InputError(f"{path.name}, row {number}: {item.error}")
 
 
 def _split(

@@ -24,6 +24,8 @@ class Training:
         self._recipe = importlib.import_module(f"core.training.recipes.{recipe}")
         self._overwrite = overwrite
         self.settings = settings = _settings(recipe, self._recipe.DEFAULTS, given)
+        if settings.method == "int8" and device.device().type != "cpu":
+            raise InputError("--method int8 is for a CPU. Use lora, or set SUBTEXT_DEVICE=cpu.")
         self._runs = [
             settings.model_copy(update={"seed": seed, "out": settings.out / f"seed-{seed}"})
             if seeds > 1

@@ -13,9 +13,10 @@ def given(role: str, settings: Settings) -> Checkpoint | None:
     if role not in settings.needs:
         return None
     start = Shelf(settings.needs).checkpoint(role)
-    base, rank = start.manifest.base, start.manifest.training["rank"]
+    base, rank = start.manifest.base, start.manifest.training.get("rank")
     is_full = start.manifest.training.get("method") == "full"
-    if (base, rank, is_full) != (settings.base, settings.rank, settings.method == "full"):
+    fits = is_full == (settings.method == "full") and (is_full or rank == settings.rank)
+    if base != settings.base or not fits:
         how = "--method full" if is_full else f"an adapter of --rank {rank}"
         raise InputError(f"The {role} in {start.folder} fits only --base {base} with {how}.")
     return start

@@ -10,9 +10,10 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from core.data import files
+from core.data.saving import writing
 from core.errors import InputError
 from core.evaluation.catalogue import Listing, list_runs
-from core.evaluation.record import RunFiles, runs_folder, writing
+from core.evaluation.record import RunFiles, runs_folder
 from core.paths import data_folder
 
 if TYPE_CHECKING:

@@ -1,11 +1,11 @@
 import pytest
 
 from core.data import corpora
-from core.data.rows import EMOTIONS, Commonsense, Dialogue, Example, Turn
+from core.data.rows import EMOTIONS, Commonsense, Dialogue, Example, Turn, examples_of
 from core.data.text import normalise
 from core.emotion.options import DialogueOptions
 from core.emotion.pipeline import EmotionPipeline
-from core.emotion.retrieval import Bank, examples_of
+from core.emotion.retrieval import Bank
 from core.emotion.trace import DialogueTrace
 from core.errors import InputError
 from core.models.shelf import Shelf

@@ -9,6 +9,7 @@ import json
 import re
 import threading
 import zlib
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -90,7 +91,8 @@ class Shelf:
 
     def checkpoint(self, role):
         manifest = SimpleNamespace(details={"conventions": list(CONVENTIONS)})
-        return SimpleNamespace(name=f"{role} that infers {self.inference}", manifest=manifest)
+        name = f"{role} that infers {self.inference}"
+        return SimpleNamespace(name=name, manifest=manifest, folder=Path("nowhere"))
 
     def embed(self, texts):
         """Equal for equal texts, and nearly always at right angles for others."""

@@ -53,6 +53,14 @@ def test_a_run_cancelled_anywhere_resumes_to_the_same_bytes(subtext, write, out,
     assert batches == uninterrupted
 
 
+def test_a_run_in_another_precision_is_another_run(subtext, write, out, monkeypatch):
+    rows = write(soups(2))
+    subtext.batch(rows, out)
+    monkeypatch.setenv("SUBTEXT_PRECISION", "fp32")
+    with pytest.raises(InputError, match="precision was the default, and is now fp32"):
+        subtext.batch(rows, out)
+
+
 def test_a_killed_run_frees_its_lock_and_drops_its_torn_line(subtext, write, out, tmp_path):
     rows = write(soups(40))
     root = Path(__file__).parents[2]

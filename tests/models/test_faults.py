@@ -2,8 +2,8 @@ import shutil
 
 import pytest
 
-from core.errors import ModelError
-from core.models import hub
+from core.errors import InputError, ModelError
+from core.models import device, hub
 from core.models.adapter import WEIGHTS
 from core.models.checkpoint import Checkpoint
 from core.models.shelf import Shelf
@@ -65,3 +65,17 @@ def test_the_store_computes_each_prompt_once_and_names_its_damage(tmp_path, monk
     (tmp_path / "answers.sqlite").write_bytes(b"not a database" * 100)
     with pytest.raises(ModelError, match="Delete it"):
         remembered("m", ["a"], shout)
+
+
+@pytest.mark.parametrize(("name", "value"), [("DEVICE", "gpu"), ("PRECISION", "fp16")])
+def test_an_unknown_setting_is_named(monkeypatch, name, value):
+    monkeypatch.setenv(f"SUBTEXT_{name}", value)
+    with pytest.raises(InputError, match=f'SUBTEXT_{name} is "{value}"'):
+        device.dtype()
+
+
+def test_a_cache_that_cannot_be_made_is_named(tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("SUBTEXT_CACHE", str(tmp_path / "file" / "cache"))
+    with pytest.raises(InputError, match="Cannot write"):
+        remembered("m", ["a"], list)

@@ -67,7 +67,7 @@ def test_batches_hold_every_row_once_within_the_budget(lengths, budget):
 
 def test_a_remembered_trunk_changes_no_score_and_is_read_once(tiny_shelf, monkeypatch):
     monkeypatch.setattr(trunks, "_PIECE_TOKENS", 4)
-    monkeypatch.setattr(trunks, "_KEPT_PIECES", 12)
+    monkeypatch.setattr(trunks, "_KEPT_BYTES", 30_000)
     model, said = tiny_shelf.emotion, ["Start", " the tent was wet", " rain! rain!", " the tent"]
     short, long = (Tree(said[:end], [Branch(end, " was")]) for end in (3, 4))
     fresh, used = (CausalModel("tiny", model._model, model._tokenizer) for _ in range(2))
@@ -75,7 +75,7 @@ def test_a_remembered_trunk_changes_no_score_and_is_read_once(tiny_shelf, monkey
     assert used.choose([long], WORDS) == fresh.choose([long], WORDS)
     endless = Tree(said * 20, [Branch(80, " was")])
     assert fresh.choose([endless], WORDS) == fresh.choose([endless], WORDS)
-    assert len(fresh._trunks._pieces) == 12
+    assert 25_000 < sum(piece.nbytes for piece in fresh._trunks._pieces.values()) <= 30_000
 
     monkeypatch.setattr(trunks, "hidden_states", None)
     assert used.choose([long], WORDS)

@@ -78,8 +78,8 @@ def test_a_dry_run_needs_no_weights(train, llama, monkeypatch, method, trained, 
     assert not Path("runs").exists()
 
 
-def test_mgerc_has_the_papers_rates(tiny_bases, tiny_checkpoints, tiny_corpora, tmp_path):
-    given = {"base": str(tiny_bases["causal"]), "out": tmp_path, "needs": tiny_checkpoints}
+def test_mgerc_has_the_papers_rates(tiny_bases, tiny_corpora, tmp_path):
+    given = {"base": str(tiny_bases["causal"]), "out": tmp_path}
     runs = [Training("mgerc", method=method, **given).settings for method in ("lora", "full")]
     assert [(run.rank, run.learning_rate) for run in runs] == [(16, 2e-4), (16, 2e-5)]
 
@@ -97,6 +97,18 @@ def test_mgerc_has_the_papers_rates(tiny_bases, tiny_checkpoints, tiny_corpora, 
 def test_bad_settings_exit_2_before_anything_is_written(train, options, cause):
     assert cause in train(*options, code=2)
     assert not Path("runs").exists()
+
+
+def test_int8_on_an_accelerator_is_refused_before_any_work(train, monkeypatch):
+    monkeypatch.setattr(device, "device", lambda: torch.device("mps"))
+    assert "is for a CPU" in train("emotion", "--method", "int8", "--dry-run", code=2)
+
+
+def test_a_start_that_would_be_ignored_is_refused(train, tiny_checkpoints):
+    start = tiny_checkpoints["emotion"]
+    assert "not from an emotion" in train("mgerc", "--checkpoint", start, code=2)
+    both = ["--checkpoint", start, "--checkpoint", start / "work" / "emotion" / "work" / "warmup"]
+    assert "only one of the two" in train("emotion", *both, code=2)
 
 
 def test_a_model_with_code_of_its_own_is_refused(train, tmp_path):

@@ -1,11 +1,11 @@
 """Tells a file's format from its content, and hands it to that format's reader."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from core.data.files import decode, read_bytes, unfenced
-from core.data.rows import EMOTIONS, Dialogue, Example
+from core.data.rows import EMOTIONS, Dialogue, Example, examples_of
 from core.data.tables.grid import read_grid
 from core.data.tables.items import BadRow, Item, Row
 from core.data.tables.json_rows import json_items
@@ -27,19 +27,19 @@ def read_rows(path: Path, emotions: Sequence[str] = EMOTIONS) -> Iterator[Row]:
 
 def read_examples(path: Path, emotions: Sequence[str] = EMOTIONS) -> list[Example]:
     """A retrieval bank. Unlabelled turns are left out, and any bad row refuses the file."""
-    examples: list[Example] = []
-    for number, item in _rows(path, Labels(emotions, for_bank=True)):
-        if isinstance(item, BadRow):
-            raise InputError(f"{path.name}, row {number}: {item.error}")
-        if isinstance(item, Dialogue):
-            examples += (
-                Example(text=turn.text, label=turn.label, dialogue=item.id)
-                for turn in item.turns
-                if turn.label
-            )
+    rows = without_bad_rows(path, _rows(path, Labels(emotions, for_bank=True)))
+    examples = examples_of(item for _, item in rows if isinstance(item, Dialogue))
     if not examples:
         raise InputError(f"{path.name} has no emotion labels. Put them in a column named 'label'.")
     return examples
+
+
+def without_bad_rows(path: Path, rows: Iterable[Row]) -> Iterator[Row]:
+    """The first bad row refuses the file."""
+    for row in rows:
+        if isinstance(row.item, BadRow):
+            raise InputError(f"{path.name}, row {row.number}: {row.item.error}")
+        yield row
 
 
 def _rows(path: Path, labels: Labels) -> Iterator[Row]:

@@ -5,10 +5,11 @@ A second round, at a lower rate, adds the hard dialogues and weighs the corpora'
 
 from functools import partial
 
-from core.data import teaching
+from core.data.rows import Dialogue
 from core.emotion.conventions import EVERYDAY
+from core.errors import InputError
 from core.models.checkpoint import Checkpoint
-from core.training import causal, emotion_data, emotion_stages, stages
+from core.training import causal, emotion_data, emotion_stages, own_data, stages
 from core.training.emotion_data import FIRST_ROUND, SECOND_ROUND, Round
 from core.training.recipes import warmup
 from core.training.sampling import take
@@ -23,11 +24,15 @@ _SECOND_RATE = 0.7
 
 
 def check(settings: EmotionSettings) -> dict[str, int]:
-    counts = emotion_stages.check(settings, emotion_data.sources(settings, FIRST_ROUND))
-    is_started = stages.given("emotion", settings) or "warmup" in settings.needs
-    if settings.warm_up and not settings.data and not is_started:
+    """The counts are of the first round that will run."""
+    start = stages.given("emotion", settings)
+    if start and "warmup" in settings.needs:
+        raise InputError(f"{start.folder} is past the warm-up. Give only one of the two.")
+    plan = SECOND_ROUND if start and not settings.data else FIRST_ROUND
+    counts = emotion_stages.check(settings, emotion_data.sources(settings, plan))
+    if settings.warm_up and not (start or settings.data or "warmup" in settings.needs):
         counts |= warmup.check(settings)
-    return counts | {"everyday dialogues": len(take(teaching.dialogues("train"), settings))}
+    return counts | {"everyday dialogues": sum(map(len, plan.written(settings).values()))}
 
 
 def train(settings: EmotionSettings) -> Checkpoint:
@@ -44,11 +49,13 @@ def train(settings: EmotionSettings) -> Checkpoint:
 
 
 def _warm(settings: EmotionSettings) -> Checkpoint | None:
-    spoken = emotion_data.sources(settings, FIRST_ROUND)[0].train if settings.data else None
+    def spoken() -> list[Dialogue]:
+        if settings.data:
+            return take(own_data.dialogues(settings.data.path)[0], settings)
+        return warmup.meld()
+
     rate = settings.learning_rate if settings.method == "full" else warmup.DEFAULTS.learning_rate
-    return emotion_stages.first_stage(
-        settings, lambda: spoken or warmup.meld(), warmup.SPEAKER_LINES, rate
-    )
+    return emotion_stages.first_stage(settings, spoken, warmup.SPEAKER_LINES, rate)
 
 
 def _round(settings: EmotionSettings, plan: Round, start: Checkpoint | None) -> Checkpoint:

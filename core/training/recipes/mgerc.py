@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from core.errors import InputError
 from core.models.checkpoint import Checkpoint
 from core.training import causal, emotion_data, emotion_stages
 from core.training.settings import EmotionSettings
@@ -20,6 +21,8 @@ ARCHITECTURE = causal.ARCHITECTURE
 
 
 def check(settings: EmotionSettings) -> dict[str, int]:
+    if "emotion" in settings.needs:
+        raise InputError("mgerc starts from the base or a warm-up, not from an emotion checkpoint.")
     return emotion_stages.check(settings, emotion_data.sources(settings, plan=None))
 
 
