@@ -103,13 +103,12 @@ def _first_change(found: RunRecord, wanted: RunRecord) -> str | None:
 
 def _conditions(record: RunRecord) -> dict[str, object]:
     settings = record.settings.model_dump(mode="json")
-    models = dict(record.models)
     return {
-        "the precision": models.pop("precision", "the default"),
+        "the precision": record.precision or "the default",
         **{
             f"the {kind}s' {name}": value
             for kind in record.kinds
             for name, value in settings[kind].items()
         },
-        **{f"the {role} model": name for role, name in models.items()},
+        **{f"the {role} model": name for role, name in record.models.items()},
     }

@@ -40,6 +40,8 @@ class RunRecord(Record):
     kinds: tuple[Kind, ...]
     settings: RunSettings
     models: dict[str, str]
+    precision: str | None = None
+    """Set only where SUBTEXT_PRECISION overrode the hardware's."""
     rows: Checkpoint
     blame: Checkpoint | None = None
 

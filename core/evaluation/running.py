@@ -120,8 +120,6 @@ def _fresh_record(subtext: Subtext, source: Source) -> RunRecord:
     if "dialogue" in found.kinds:
         subtext.emotion.conventions(source.settings.dialogue)
         models |= subtext.emotion.models
-    if precision := os.environ.get("SUBTEXT_PRECISION"):
-        models["precision"] = precision
     return RunRecord(
         name=source.name,
         part=source.part,
@@ -129,6 +127,7 @@ def _fresh_record(subtext: Subtext, source: Source) -> RunRecord:
         kinds=found.kinds,
         settings=source.settings,
         models=models,
+        precision=os.environ.get("SUBTEXT_PRECISION") or None,
         rows=Checkpoint(total=found.size),
     )
 

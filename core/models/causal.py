@@ -49,7 +49,7 @@ class CausalModel:
             keys = torch.cat([tokens[:, :trunk], tokens[:, start:stop]], dim=1)
             states.append(hidden_states(self._model, tokens[:, start:stop], keys, cache)[0])
             cache.crop(start - stop)
-        return torch.cat(states)[[end - trunk for end in pack.question_ends]]
+        return torch.cat(states)[pack.ends_past_trunk]
 
     @torch.inference_mode()
     def complete(self, trees: Sequence[Tree], stop: str, max_tokens: int) -> list[list[str]]:
@@ -68,11 +68,7 @@ class CausalModel:
         trunks = [pack.trunk for pack in packs]
         keys, cache = self._stack(trunks), self._trunks.cache(trunks)
         fed = [pack.tokens[pack.trunk_length :] for pack in packs]
-        tips = [
-            (row, end - pack.trunk_length)
-            for row, pack in enumerate(packs)
-            for end in pack.question_ends
-        ]
+        tips = [(row, end) for row, pack in enumerate(packs) for end in pack.ends_past_trunk]
         for _ in range(max_tokens):
             tokens = self._stack(fed)
             keys = torch.cat([keys, tokens], dim=1)

@@ -38,6 +38,11 @@ class Packed(NamedTuple):
     def trunk(self) -> list[Token]:
         return self.tokens[: self.trunk_length]
 
+    @property
+    def ends_past_trunk(self) -> list[int]:
+        """`question_ends`, counted from the first token after the trunk."""
+        return [end - self.trunk_length for end in self.question_ends]
+
 
 class Packer:
     def __init__(self, tokenizer: Any) -> None:

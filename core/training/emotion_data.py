@@ -37,6 +37,10 @@ class Round(NamedTuple):
     everyday: Mapping[str, Portion]
     """By split."""
     corpora: Mapping[str, Portion]
+    rate: float = 1
+    """The share of the run's learning rate."""
+    seed_offset: int = 0
+    """Another seed draws other dialogues, and gives other turns their steps."""
 
     def written(self, settings: EmotionSettings) -> dict[str, list[Dialogue]]:
         return {
@@ -60,6 +64,8 @@ SECOND_ROUND = Round(
         "emorynlp": Portion(400, 0.06, 0.2),
         "dailydialog": Portion(700, 0.06, 0.3),
     },
+    rate=0.7,
+    seed_offset=1,
 )
 
 

@@ -20,8 +20,6 @@ DEFAULTS = EmotionSettings(
 )
 ARCHITECTURE = causal.ARCHITECTURE
 
-_SECOND_RATE = 0.7
-
 
 def check(settings: EmotionSettings) -> dict[str, int]:
     """The counts are of the first round that will run."""
@@ -59,12 +57,9 @@ def _warm(settings: EmotionSettings) -> Checkpoint | None:
 
 
 def _round(settings: EmotionSettings, plan: Round, start: Checkpoint | None) -> Checkpoint:
-    is_second = plan is SECOND_ROUND
-    # Another seed draws other dialogues, and gives other turns their steps.
-    drawn = settings.model_copy(update={"seed": settings.seed + is_second})
+    drawn = settings.model_copy(update={"seed": settings.seed + plan.seed_offset})
     sources = emotion_data.sources(drawn, plan)
     taught = [source.conventions for source in sources]
     taught.insert(1 if settings.data else 0, EVERYDAY)
     prepare = partial(emotion_data.for_the_app, drawn, plan, sources)
-    rate = _SECOND_RATE if is_second else 1
-    return emotion_stages.second_stage(settings, start, taught, prepare, rate)
+    return emotion_stages.second_stage(settings, start, taught, prepare, plan.rate)
