@@ -18,6 +18,8 @@ from tests.ui.conftest import QUIET_BROWSER
 
 SUBTEXT = [sys.executable, "-c", "from core.cli import main; main()"]
 _ROUNDS = 5
+_SHOWN = """(wanted) => Object.entries(wanted).every(([selector, text]) =>
+  [...document.querySelectorAll(selector)].some((found) => found.textContent.includes(text)))"""
 
 
 class Stopwatch:
@@ -28,11 +30,13 @@ class Stopwatch:
     def start(self) -> None:
         self._began = time.perf_counter()
 
-    def lap(self, name: str, shown: Locator | None = None) -> None:
-        # Playwright's own waiting looks only every half second.
-        while shown and not shown.count():
-            time.sleep(0.02)
+    def lap(self, name: str) -> None:
         self.seconds[name].append(time.perf_counter() - self._began)
+
+    def until(self, name: str, page: Page, texts_by_selector: dict[str, str]) -> None:
+        """Looks from inside the page: asking from here would take a core from the models."""
+        page.wait_for_function(_SHOWN, arg=texts_by_selector, polling=20, timeout=120_000)
+        self.lap(name)
 
 
 def main() -> None:
@@ -79,34 +83,39 @@ def _app(watch: Stopwatch) -> Iterator[tuple[str, psutil.Process]]:
 
 def _sentences(page: Page, watch: Stopwatch) -> None:
     rows = [row for row in teaching.sentences("test") if row.target][::80]
-    stage = page.locator("#sentence-panel .stage")
+    stage = "#sentence-panel .stage"
     for row in rows[:_ROUNDS]:
         _box(page, "Sentence").fill(row.text)
         _box(page, "Target").fill(str(row.target))
         watch.start()
         _box(page, "Target").press("Enter")
-        current = stage.filter(has=page.locator(".target", has_text=row.target))
-        watch.lap("a sentence's first step", current.locator('[data-step="aspect"] textarea'))
-        watch.lap("its verdict", current.locator(".verdict"))
+        current = {f"{stage} .target": str(row.target)}
+        aspect = f"{stage} [data-step=aspect] textarea"
+        watch.until("a sentence's first step", page, current | {aspect: ""})
+        watch.until("its verdict", page, current | {f"{stage} .verdict": ""})
         _box(page, "Opinion").fill("it is quite dreadful")
         watch.start()
         _box(page, "Opinion").press("Enter")
-        watch.lap("an edited opinion", _idle(stage).locator(".before"))
+        watch.until("an edited opinion", page, {f"{stage}[aria-busy=false] .before": ""})
 
 
 def _turns(page: Page, watch: Stopwatch) -> None:
     page.get_by_role("tab", name="Dialogue").click()
-    idle = _idle(page.locator("#dialogue-panel .stage"))
+    stage = "#dialogue-panel .stage"
+    verdict, idle = {f"{stage} .verdict": ""}, {f"{stage}[aria-busy=false]": ""}
+    added = "Well, what happens now?"
     for _, text in zip(range(_ROUNDS), _dialogues(), strict=False):
         _box(page, "Dialogue").fill(text)
         _box(page, "Speaker of turn 12").wait_for()
         watch.start()
         page.get_by_role("button", name="Read emotions").click()
-        watch.lap("a 12-turn dialogue", idle.locator(".verdict"))
-        page.get_by_placeholder("Add a turn").fill("Well, what happens now?")
+        watch.until("a 12-turn dialogue's verdicts", page, verdict)
+        watch.until("its own commonsense too", page, idle)
+        page.get_by_placeholder("Add a turn").fill(added)
         watch.start()
         page.get_by_placeholder("Add a turn").press("Enter")
-        watch.lap("one more turn", idle.locator(".reading", has_text="what happens now"))
+        watch.until("one more turn's verdict", page, verdict | {f"{stage} .reading": added})
+        watch.until("that turn's own commonsense too", page, idle)
 
 
 def _dialogues() -> Iterator[str]:
@@ -117,10 +126,6 @@ def _dialogues() -> Iterator[str]:
 
 def _box(page: Page, name: str) -> Locator:
     return page.get_by_role("textbox", name=name, exact=True)
-
-
-def _idle(stage: Locator) -> Locator:
-    return stage.and_(stage.page.locator("[aria-busy=false]"))
 
 
 if __name__ == "__main__":
