@@ -66,7 +66,7 @@ class RunFiles(NamedTuple):
     def read_record(self) -> RunRecord | None:
         try:
             return RunRecord.model_validate_json(self.record.read_bytes())
-        except (OSError, ValidationError):
+        except OSError, ValidationError:
             return None
 
     def require_record(self) -> RunRecord:

@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 from transformers import AutoModelForCausalLM
 
+from core.models import attention
 from core.models.packer import Packed, Packer, hidden_states, stack
 from core.models.trees import Tree
 from core.training.loop import Lesson
@@ -52,6 +53,7 @@ def lesson(
             if tree.branches
         ]
 
+    attention.use_runs(model)
     return Lesson(_Learner(model), encode(train), encode(dev), _length, _collate)
 
 

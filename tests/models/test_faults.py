@@ -1,6 +1,8 @@
 import shutil
 
+import httpx2
 import pytest
+from huggingface_hub.errors import GatedRepoError
 
 from core.errors import InputError, ModelError
 from core.models import device, hub
@@ -17,6 +19,16 @@ def test_a_model_that_cannot_be_downloaded_gets_one_line():
     ):
         hub.fetch("nobody/nothing")
     assert "\n" not in str(caught.value)
+
+
+def test_a_gated_model_says_how_to_get_access(monkeypatch):
+    def refuse(*_, **__):
+        response = httpx2.Response(401, request=httpx2.Request("GET", "http://127.0.0.1"))
+        raise GatedRepoError("Access is restricted.", response=response)
+
+    monkeypatch.setattr(hub, "_snapshot", refuse)
+    with pytest.raises(ModelError, match=r"someone/model is gated.*hf auth login"):
+        hub.fetch("someone/model")
 
 
 def test_a_folder_that_is_no_checkpoint_or_of_another_role_is_named(tmp_path, tiny_checkpoints):

@@ -8,6 +8,7 @@ import transformers
 
 from core.models import loading
 from core.models.adapter import WEIGHTS
+from core.models.batching import IGNORED
 from core.models.causal import CausalModel, load_causal
 from core.models.checkpoint import Checkpoint
 from core.models.packer import PACKED_FAMILIES, Packer
@@ -64,6 +65,22 @@ def test_every_family_answers_a_branch_as_its_prompt_alone(family, tokenizer, mo
         assert list(answer.values()) == pytest.approx(first[ids].softmax(-1).tolist(), abs=1e-4)
         alone = tokenizer.decode([first.argmax(), second.argmax()], skip_special_tokens=True)
         assert text == alone.partition(")")[0].strip()
+
+
+@pytest.mark.parametrize("family", PACKED_FAMILIES)
+def test_a_packed_row_gives_the_gradients_of_its_prompts_alone(family, tokenizer, monkeypatch):
+    monkeypatch.setattr("core.models.attention._RUN_TOKENS", 3)
+    packed, plain = random_model(family, tokenizer), random_model(family, tokenizer)
+    lesson = causal.lesson(packed, Packer(tokenizer), [TREE, Tree(["Go"], [TREE.branches[2]])], [])
+    lesson.learner(**lesson.collate(lesson.train)).backward()
+    prompts = [*map(TREE.prompt, TREE.branches), "Go and"]
+    for prompt, branch in zip(prompts, [*TREE.branches, TREE.branches[2]], strict=True):
+        ids = torch.tensor([tokenizer.encode(prompt + branch.answer)])
+        labels = ids.clone()
+        labels[:, : len(tokenizer.encode(prompt))] = IGNORED
+        (plain(ids, labels=labels).loss / causal._ANSWERS_PER_BATCH).backward()
+    for found, wanted in zip(packed.parameters(), plain.parameters(), strict=True):
+        torch.testing.assert_close(found.grad, wanted.grad, atol=1e-4, rtol=1e-3)
 
 
 @pytest.mark.parametrize("family", ["gpt2", "bloom", "mamba"])
