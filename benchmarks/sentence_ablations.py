@@ -31,7 +31,9 @@ def main(subtext: Subtext) -> None:
 def _accuracies(subtext: Subtext, corpus: str) -> Iterator[tuple[str, float]]:
     evaluate = partial(subtext.evaluate, corpus, "dev", limit=CORPORA[corpus], blame=False)
     rows = evaluate().frame.fillna({"target": ""})
-    blanks = list(map(Blank, rows["text"], rows["target"], rows["aspect"], rows["opinion"]))
+    blanks = list(
+        map(Blank, rows["text"], rows["target"], rows["aspect"], rows["opinion"], strict=True)
+    )
 
     def judged(blanks: Sequence[Blank], words: dict[str, list[str]] | None = None) -> float:
         verdicts = polarity.judge(subtext.shelf, blanks, words)

@@ -96,7 +96,7 @@ def training(subtext: Subtext, precisions: Sequence[torch.dtype], rows: int) -> 
     paid = sum(not is_verdict(branch) for tree in trees for branch in tree.branches)
     labels = [turn.label for dialogue in sample for turn in dialogue.turns]
     texts = [f"{prompt} {label}" for prompt, label in zip(main, labels, strict=True)]
-    texts += map("{} {}".format, forecasts[:paid], labels)
+    texts += map("{} {}".format, forecasts[:paid], labels, strict=False)
     for dtype in precisions:
         loop = PerTurnTraining(settings, tokenizer, dtype)
         yield _a_call(loop.train, [texts[:1], texts]) / _turns(sample)

@@ -23,7 +23,7 @@ def main(subtext: Subtext, split: str = "test") -> None:
                 gold[row.text].add(row.target.casefold())
         drafts = mentions.drafts([Sentence(text=text) for text in gold], subtext.sentiment.reasoner)
         found = [{draft.target.casefold() for draft in each} - {""} for each in drafts]
-        hits = 100 * sum(map(len, map(set.intersection, gold.values(), found)))
+        hits = 100 * sum(map(len, map(set.intersection, gold.values(), found, strict=True)))
         wanted, given = sum(map(len, gold.values())), sum(map(len, found))
         scores = (hits / given, hits / wanted, 2 * hits / (wanted + given))
         print(f"| {name} | {wanted} |", *(f"{score:.1f} |" for score in scores))

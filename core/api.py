@@ -85,7 +85,7 @@ class Subtext:
         blame: bool = True,
         on_progress: Callable[[Progress], object] | None = None,
         **options: object,
-    ) -> "Run":
+    ) -> Run:
         """Reads every row of a file, or resumes. `options` are those of both methods above."""
         job = Job(self, self.source(file, **options), out, overwrite=overwrite, blame=blame)
         return job.finish(on_progress)
@@ -101,7 +101,7 @@ class Subtext:
         blame: bool = True,
         on_progress: Callable[[Progress], object] | None = None,
         **options: object,
-    ) -> "Run":
+    ) -> Run:
         """As `batch`, on a split of a corpus."""
         source = corpus_source(corpus, split, limit, **options)
         return Job(self, source, out, overwrite=overwrite, blame=blame).finish(on_progress)

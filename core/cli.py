@@ -1,6 +1,5 @@
 """The `subtext` command. Results go to standard output, everything else to standard error."""
 
-import atexit
 import gc
 import io
 import logging
@@ -34,7 +33,6 @@ def main(arguments: list[str] | None = None) -> None:
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     # torch and transformers make a million objects as they load, none of which is garbage.
     gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
     logging.basicConfig(format="%(message)s")
     logging.getLogger("core").setLevel(logging.INFO)
     try:

@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+lazy from core.data.fetch import fetch as download
+
 log = logging.getLogger(__name__)
 app = typer.Typer(help="The public corpora.", rich_markup_mode=None)
 
@@ -14,6 +16,4 @@ def fetch(
     corpus: Annotated[str | None, typer.Argument(help="One corpus. Left out, all of them.")] = None,
 ) -> None:
     """Downloads corpora into the data folder, which SUBTEXT_DATA overrides."""
-    from core.data.fetch import fetch as download
-
     download(corpus, log.info)

@@ -4,15 +4,16 @@ import functools
 import inspect
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Option
 
 from core.errors import InputError
-
-if TYPE_CHECKING:
-    from core.api import Subtext
-    from core.sentiment.reasoner import Reasoner
+lazy from core.api import Subtext
+lazy from core.models.endpoint import Endpoint
+lazy from core.models.shelf import DEFAULT_EMBEDDER
+lazy from core.sentiment.endpoint_reasoner import EndpointReasoner
+lazy from core.sentiment.reasoner import Reasoner
 
 Embedder = Annotated[str | None, Option(help="A Sentence-BERT model, by name or folder.")]
 EndpointUrl = Annotated[
@@ -47,9 +48,6 @@ def _open(
     endpoint_model: EndpointModel = None,
     endpoint_timeout: Annotated[int, ENDPOINT_TIMEOUT] = 60,
 ) -> "Subtext":
-    from core.api import Subtext
-    from core.models.shelf import DEFAULT_EMBEDDER
-
     return Subtext(
         checkpoint or (),
         bank=bank,
@@ -64,9 +62,6 @@ def _endpoint_reasoner(url: str | None, model: str | None, timeout: int) -> "Rea
         return None
     if url is None or model is None:
         raise InputError("--endpoint and --endpoint-model go together. Give both, or neither.")
-    from core.models.endpoint import Endpoint
-    from core.sentiment.endpoint_reasoner import EndpointReasoner
-
     return EndpointReasoner(Endpoint(url, model, timeout=timeout))
 
 

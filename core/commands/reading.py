@@ -4,15 +4,17 @@ import json
 import logging
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
 from core.commands import settings
 from core.commands.models import with_models
-
-if TYPE_CHECKING:
-    from core.api import Subtext
+lazy from core.api import Subtext
+lazy from core.commands import printing
+lazy from core.data import files
+lazy from core.data.limits import MAX_FILE_BYTES
+lazy from core.data.pasted import read_dialogue
 
 log = logging.getLogger(__name__)
 
@@ -34,8 +36,6 @@ def sentence(
     seed: settings.Seed = 0,
 ) -> None:
     """Reads the sentiment that a text implies: aspect, opinion, label words, polarity."""
-    from core.commands import printing
-
     traces = subtext.sentence(
         text, target, aspect=aspect, opinion=opinion, samples=samples, off=off or (), seed=seed
     )
@@ -59,11 +59,6 @@ def dialogue(
     off: settings.Off = None,
 ) -> None:
     """Names each turn's emotion: topic, retrieved example, commonsense, emotion."""
-    from core.commands import printing
-    from core.data import files
-    from core.data.limits import MAX_FILE_BYTES
-    from core.data.pasted import read_dialogue
-
     if str(file) == "-":
         text = files.decode(sys.stdin.buffer.read(MAX_FILE_BYTES + 1), "The input")
     else:

@@ -5,16 +5,17 @@ from collections.abc import Iterator
 from contextlib import closing
 from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Exit, Option
+lazy from tqdm import tqdm
 
 from core.commands import settings
 from core.commands.models import with_models
-
-if TYPE_CHECKING:
-    from core.api import Subtext
-    from core.evaluation.running import Job, Progress
+lazy from core.api import Subtext
+lazy from core.evaluation import report, shipping
+lazy from core.evaluation.running import Job, Progress
+lazy from core.evaluation.sources import corpus_source
 
 log = logging.getLogger(__name__)
 
@@ -40,8 +41,6 @@ def batch(
     seed: settings.Seed = 0,
 ) -> None:
     """Reads every row of a file. Run the same command again to go on after an interruption."""
-    from core.evaluation.running import Job
-
     source = subtext.source(
         file,
         samples=samples,
@@ -81,9 +80,6 @@ def evaluate(
     seed: settings.Seed = 0,
 ) -> None:
     """Scores a corpus and saves the run."""
-    from core.evaluation.running import Job
-    from core.evaluation.sources import corpus_source
-
     source = corpus_source(
         corpus, split, limit, samples=samples, window=window, top_k=top_k, off=off or (), seed=seed
     )
@@ -97,8 +93,6 @@ def pack(
     ] = None,
 ) -> None:
     """Packs a run for shipping: ids and outputs, without the corpus's text."""
-    from core.evaluation import shipping
-
     print(shipping.pack(run, folder or shipping.SHIPPED))
 
 
@@ -118,8 +112,6 @@ def _show_progress(job: "Job") -> None:
 
 
 def _show_stage(updates: Iterator["Progress"]) -> None:
-    from tqdm import tqdm
-
     stage, done, total, _ = next(updates)
     with tqdm(desc=stage, total=total, initial=done, unit="row", smoothing=0, mininterval=1) as bar:
         for progress in updates:
@@ -127,8 +119,6 @@ def _show_stage(updates: Iterator["Progress"]) -> None:
 
 
 def _report(path: Path, as_json: bool) -> None:
-    from core.evaluation import report
-
     summary = report.summarise(path)
     log.info("Saved %s rows in %s.", f"{summary.record.rows.done:,}", path)
     if summary.bad_rows:

@@ -1,13 +1,12 @@
 """`subtext app`."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
 from core.commands.models import with_models
-
-if TYPE_CHECKING:
-    from core.api import Subtext
+lazy from core.api import Subtext
+lazy from core.ui.server import launch
 
 
 @with_models
@@ -26,6 +25,4 @@ def serve(
     ] = None,
 ) -> None:
     """Starts the app."""
-    from core.ui.server import launch
-
     launch(subtext, host=host, port=port, share=share, password=password)

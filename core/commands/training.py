@@ -6,6 +6,9 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from core.commands import models, settings
+lazy from core.models.checkpoint import read_manifest
+lazy from core.training import processes
+lazy from core.training.running import Training
 
 Recipe = Literal["reasoner", "polarity", "commonsense", "warmup", "emotion", "tpisa", "mgerc"]
 
@@ -64,10 +67,6 @@ def train(
         for name, value in locals().items()
         if value is not None and name not in ("dry_run", "checkpoint", "embedder")
     }
-    from core.models.checkpoint import read_manifest
-    from core.training import processes
-    from core.training.running import Training
-
     needs = {read_manifest(folder).role: folder for folder in checkpoint or ()}
     training = Training(**given, needs=needs | ({"embedder": embedder} if embedder else {}))
     report = training.describe() if dry_run else training.run()

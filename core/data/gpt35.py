@@ -17,7 +17,7 @@ def recorded_steps(domain: str) -> list[Sentence]:
     path = corpora.corpus_file(f"semeval14_gpt35/output_{domain}s.txt")
     lines = path.read_text("utf-8").rstrip().split("\n")
     records = [lines[at : at + _RECORD_LINES] for at in range(0, len(lines), _RECORD_LINES)]
-    if len(records) != len(rows) or not all(map(_is_about, records, rows)):
+    if len(records) != len(rows) or not all(map(_is_about, records, rows, strict=True)):
         raise InputError(f"{path} does not follow SemEval's test rows. Fetch it again.")
     return [
         row.model_copy(update={"aspect": record[_ASPECT_REPLY], "opinion": record[_OPINION_REPLY]})

@@ -1,7 +1,5 @@
 """Step 3: the most similar labelled utterances, whatever their label."""
 
-from __future__ import annotations
-
 import hashlib
 from collections import defaultdict
 from collections.abc import Collection, Sequence

@@ -1,7 +1,5 @@
 """Step 2: the model reads the earlier turns and writes the next turn's likely topic."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 

@@ -1,7 +1,5 @@
 """Step 5: the emotion, read from the label words' probabilities."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 

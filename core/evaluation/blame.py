@@ -1,7 +1,5 @@
 """For each error, which single change to a step would have put it right."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 

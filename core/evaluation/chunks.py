@@ -1,9 +1,7 @@
 """Takes rows through the pipelines a chunk at a time, and keeps a bad row from harming others."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from core.data.rows import Dialogue, Example, Record, Sentence, Turn
 from core.data.tables import BadRow, Row
@@ -16,8 +14,6 @@ from core.sentiment import mentions
 if TYPE_CHECKING:
     from core.api import Subtext
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 # A chunk is 32 sentences or about 96 turns: enough to fill the models' batches.
 _CHUNK_WEIGHT = 96
@@ -30,7 +26,7 @@ PLAIN_DIALOGUE = Dialogue(
 )
 
 
-def chunked(items: Iterable[Item], weigh: Callable[[Item], int]) -> Iterator[list[Item]]:
+def chunked[Item](items: Iterable[Item], weigh: Callable[[Item], int]) -> Iterator[list[Item]]:
     """A cut depends only on the items since the last, so a resumed run makes the same batches."""
     chunk: list[Item] = []
     weight = 0
@@ -72,7 +68,7 @@ def read_chunk(subtext: Subtext, rows: Sequence[Row], settings: RunSettings) -> 
     return [line for row in rows for line in _lines(row, outcomes[row.number])]
 
 
-def isolating(
+def isolating[Item, Result](
     read: Callable[[Sequence[Item]], Sequence[Result]],
     items: dict[int, Item],
     probe: Callable[[], object],

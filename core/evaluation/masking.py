@@ -55,7 +55,7 @@ def with_annotations(line: Line, item: Sentence | Dialogue | Turn | None) -> Lin
     changes: Line = {"gold": gold, "columns": item.columns if item else {}}
     if turns := line.get("turns"):
         given = item.turns if isinstance(item, Dialogue) else [None] * len(turns)
-        changes["turns"] = list(map(with_annotations, turns, given))
+        changes["turns"] = list(map(with_annotations, turns, given, strict=True))
     return {name: changes.get(name, value) for name, value in line.items()}
 
 

@@ -59,7 +59,7 @@ class RunFiles(NamedTuple):
     lock: Path
 
     @classmethod
-    def at(cls, path: Path) -> "RunFiles":
+    def at(cls, path: Path) -> RunFiles:
         suffixes = ("run.json", "blame", "notes.json", "lock")
         return cls(path, *(Path(f"{path}.{suffix}") for suffix in suffixes))
 

@@ -64,7 +64,7 @@ def as_text(summary: Summary) -> str:
     if len(table) == 1:
         return ""
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in table]
+    lines = ["  ".join(map(str.ljust, row, widths, strict=True)).rstrip() for row in table]
     if counts := [f"{step} {count}" for step, count in summary.errors_by_step.items()]:
         lines += ["", f"Errors by step: {', '.join(counts)}"]
     return "\n".join(lines)

@@ -111,7 +111,7 @@ class Run:
     def errors_by_step(self) -> pd.Series:
         return self._verdicts["blame"].value_counts()
 
-    def compare(self, after: "Run") -> comparison.Comparison:
+    def compare(self, after: Run) -> comparison.Comparison:
         """What `after` fixed and broke."""
         return comparison.compare(self._scored, after._scored.drop(columns="offset"))
 

@@ -1,7 +1,5 @@
 """A run from start to finish: the rows, then blame for the errors."""
 
-from __future__ import annotations
-
 import hashlib
 import logging
 import os
@@ -11,16 +9,14 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from core.errors import InputError
 from core.evaluation import blame, chunks, journal
 from core.evaluation.record import Checkpoint, Line, RunFiles, RunRecord, read_lines, runs_folder
 from core.evaluation.sources import Source, survey
-
-if TYPE_CHECKING:
-    from core.api import Subtext
-    from core.evaluation.run import Run
+lazy from core.api import Subtext
+lazy from core.evaluation.run import Run
 
 log = logging.getLogger(__name__)
 
@@ -60,7 +56,7 @@ class Job:
         if source.file and any(f.exists() and f.samefile(source.file) for f in self._files):
             raise InputError(f"The run would overwrite its input, {source.file}. Change --out.")
 
-    def steps(self) -> Generator[Progress, None, None]:
+    def steps(self) -> Generator[Progress]:
         """Yields after each chunk is safe on disk. Closing it cancels the run, resumably."""
         with journal.sole_writer(self._files):
             self._record = journal.begin(self._files, self._record, self._overwrite)
@@ -72,9 +68,6 @@ class Job:
                 yield from self._write("blame", start, self._find_blame(start.done))
 
     def finish(self, on_progress: Callable[[Progress], object] | None = None) -> Run:
-        # pandas and scikit-learn are slow to import, and a single sentence needs neither.
-        from core.evaluation.run import Run
-
         with closing(self.steps()) as steps:
             for progress in steps:
                 if on_progress:

@@ -7,16 +7,15 @@ import zlib
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+
+lazy import httpx2
+lazy import openai
 
 from core.errors import InputError, ModelError
 from core.models.address import Address
 from core.models.completion import Completion
 from core.models.store import remembered
-
-if TYPE_CHECKING:
-    import httpx2
-    import openai
 
 log = logging.getLogger(__name__)
 
@@ -110,8 +109,6 @@ class Endpoint:
         )
 
     def _complete(self, request: _Request, max_tokens: int) -> Completion:
-        import openai
-
         try:
             body = self._post(request, max_tokens)
         except openai.APIError as error:
@@ -127,8 +124,6 @@ class Endpoint:
 
     def _post(self, request: _Request, max_tokens: int) -> bytes:
         """Drops or swaps each parameter that the server rejects, and keeps to what worked."""
-        import openai
-
         question = {"model": self.model, "messages": [{"role": "user", "content": request.prompt}]}
         values = {
             "seed": request.seed,
@@ -151,9 +146,7 @@ class Endpoint:
                 return response
 
     @cached_property
-    def _client(self) -> "openai.OpenAI":
-        import openai
-
+    def _client(self) -> openai.OpenAI:
         http_client = openai.DefaultHttpxClient(
             # A redirect, or a proxy before a local server, would take the text to another host.
             follow_redirects=False,
@@ -168,7 +161,7 @@ class Endpoint:
             http_client=http_client,
         )
 
-    def _set_headers(self, request: "httpx2.Request") -> None:
+    def _set_headers(self, request: httpx2.Request) -> None:
         """`openai` fills headers from OPENAI_* variables whatever the URL, so all are replaced."""
         if not self._address.is_openai:
             request.headers.clear()
@@ -185,9 +178,7 @@ class Endpoint:
         if self._address.authorization:
             request.headers["Authorization"] = self._address.authorization
 
-    def _explain(self, error: "openai.APIError") -> str:
-        import openai
-
+    def _explain(self, error: openai.APIError) -> str:
         host = self.host
         if isinstance(error, openai.APITimeoutError):
             return f"{host} did not answer in time. Try again, or raise --endpoint-timeout."
@@ -210,7 +201,7 @@ class Endpoint:
             return f"{host} redirects elsewhere, which is not followed. Give the final URL."
         return f"{host} answered with error {status}{said}."
 
-    def _quote(self, error: "openai.APIError") -> str:
+    def _quote(self, error: openai.APIError) -> str:
         """The server's own reason, in brackets, unless it is a web page."""
         reason = error.body or ""
         if isinstance(reason, dict):
@@ -222,7 +213,7 @@ class Endpoint:
         return f" ({said[:_QUOTED_CHARACTERS]}{'…' * (len(said) > _QUOTED_CHARACTERS)})"
 
 
-def _rejected(error: "openai.APIError", names: Sequence[str]) -> str | None:
+def _rejected(error: openai.APIError, names: Sequence[str]) -> str | None:
     if error.param in names:
         return error.param
     return next((word for word in re.findall(r"\w+", str(error.body)) if word in names), None)

@@ -23,6 +23,8 @@ PINNED_REVISIONS = {
 # No pickles and no code, and none of the copies for other frameworks.
 _DESCRIPTION = ["*.json", "*.model", "*.txt"]
 _WEIGHTS = "model*.safetensors"
+# Some set this to years to mean "no limit", but httpx2 overflows on a wait of over 24 days.
+constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, 86_400)
 
 
 def fetch(name: str, revision: str | None = None, *, weights: bool = True) -> Path:

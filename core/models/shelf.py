@@ -1,21 +1,16 @@
 """The models of one process. Each is loaded on first use, and torch with the first of them."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from core.models import hub
 from core.models.checkpoint import Checkpoint
 from core.models.lock import ModelLock
-
-if TYPE_CHECKING:
-    from core.models.causal import CausalModel
-    from core.models.embedder import Embedder
-    from core.models.masked import Cloze
-    from core.models.seq2seq import Seq2Seq
+lazy from core.models.causal import CausalModel, load_causal
+lazy from core.models.embedder import Embedder
+lazy from core.models.masked import Cloze, load_cloze
+lazy from core.models.seq2seq import Seq2Seq
 
 ROLES = ("reasoner", "polarity", "emotion", "commonsense")
 DEFAULT_EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
@@ -60,23 +55,15 @@ class Shelf:
 
     @cached_property
     def polarity(self) -> Cloze:
-        from core.models.masked import load_cloze
-
         return load_cloze(self.checkpoint("polarity"))
 
     @cached_property
     def emotion(self) -> CausalModel:
-        from core.models.causal import load_causal
-
         return load_causal(self.checkpoint("emotion"))
 
     @cached_property
     def embedder(self) -> Embedder:
-        from core.models.embedder import Embedder
-
         return Embedder(self.embedder_name)
 
     def _generator(self, role: str) -> Seq2Seq:
-        from core.models.seq2seq import Seq2Seq
-
         return Seq2Seq(self.checkpoint(role))

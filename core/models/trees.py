@@ -19,7 +19,7 @@ class Tree:
     trunk: Sequence[str]
     branches: Sequence[Branch]
 
-    def pruned(self) -> "Tree":
+    def pruned(self) -> Tree:
         """Without the end of the trunk that no branch sees."""
         return Tree(self.trunk[: max(branch.fork for branch in self.branches)], self.branches)
 

@@ -29,7 +29,7 @@ def judge(
     with shelf.lock:
         asked = [prompts.cloze(*blank, mask=shelf.polarity.mask) for blank in blanks]
         logits = shelf.polarity.word_logits(asked, verbalizer.flatten(label_words))
-    return list(map(_verdict, asked, learned.shares(logits, label_words)))
+    return list(map(_verdict, asked, learned.shares(logits, label_words), strict=True))
 
 
 def default_words(shelf: Shelf) -> dict[str, tuple[str, ...]]:

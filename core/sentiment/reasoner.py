@@ -51,13 +51,15 @@ class TaughtReasoner:
 
     def aspects(self, questions: Sequence[Question], count: int, seed: int = 0) -> list[Reply]:
         asked = [prompts.question(text, target) for text, target, _ in questions]
-        return list(map(Reply, asked, self._generate(asked, 10, count, stop=prompts.SEPARATOR)))
+        answers = self._generate(asked, 10, count, stop=prompts.SEPARATOR)
+        return list(map(Reply, asked, answers, strict=True))
 
     def opinions(self, questions: Sequence[Question], count: int, seed: int = 0) -> list[Reply]:
         asked = [prompts.question(text, target) for text, target, _ in questions]
         starts = [prompts.answer_start(question.aspect) for question in questions]
         answers = self._generate(asked, 32, count, starts, prompts.SEPARATOR)
-        return list(map(Reply, map("{}\n{}".format, asked, starts), answers))
+        shown = map("{}\n{}".format, asked, starts, strict=True)
+        return list(map(Reply, shown, answers, strict=True))
 
     def _generate(
         self,

@@ -1,7 +1,5 @@
 """Level 3's verbalizer: many label words, each with a learned weight, add up to three classes."""
 
-from __future__ import annotations
-
 import hashlib
 import math
 import tomllib

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import cycle, islice
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import torch
 from pydantic import JsonValue
@@ -22,13 +22,12 @@ from core.training.settings import Settings
 
 log = logging.getLogger(__name__)
 
-Row = TypeVar("Row")
 _WEIGHTS = "trainable.safetensors"
 _SAVES = 8
 
 
 @dataclass(frozen=True)
-class Lesson(Generic[Row]):
+class Lesson[Row]:
     """`learner(**collate(rows))` is the loss of those rows."""
 
     learner: nn.Module
@@ -38,7 +37,7 @@ class Lesson(Generic[Row]):
     collate: Callable[[Sequence[Row]], Mapping[str, Tensor]]
 
 
-def fit(
+def fit[Row](
     lesson: Lesson[Row], settings: Settings, precision: torch.dtype, rate: float = 1
 ) -> dict[str, JsonValue]:
     """Trains in place, going on from the last save if there is one, and returns the losses."""
@@ -89,7 +88,7 @@ def fit(
     return {"losses": losses, "kept_step": kept_step, "dev_loss": trainer.evaluate()["eval_loss"]}
 
 
-def batches(
+def batches[Row](
     rows: Sequence[Row], length: Callable[[Row], int], settings: Settings
 ) -> list[list[Row]]:
     shuffled = random.Random(settings.seed).sample(list(rows), len(rows))

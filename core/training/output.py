@@ -3,7 +3,7 @@
 import shutil
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import JsonValue, TypeAdapter, ValidationError
 from safetensors.torch import save_file
@@ -17,7 +17,6 @@ from core.training import hardware, processes
 from core.training.lora import import_peft
 from core.training.settings import Settings
 
-Data = TypeVar("Data")
 _RECORD = Path("work", "settings.json")
 _WEIGHT_FILES = ("config.json", "model*.safetensors*", adapter.CONFIG, adapter.WEIGHTS)
 
@@ -58,7 +57,7 @@ def work_folder(settings: Settings) -> Path:
     return record.parent
 
 
-def prepared(settings: Settings, shape: Any, prepare: Callable[[], Data]) -> Data:
+def prepared[Data](settings: Settings, shape: Any, prepare: Callable[[], Data]) -> Data:
     """Data that other models are slow to make, kept so that a resumed run has the very same."""
     path, codec = work_folder(settings) / "data.json", TypeAdapter(shape)
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TypeVar
 
 from core.data.corpora import share_of
 from core.data.rows import Dialogue, Sentence
@@ -11,7 +10,6 @@ from core.data.tables.reading import without_bad_rows
 from core.data.text import twin_key
 from core.errors import InputError
 
-Item = TypeVar("Item", Sentence, Dialogue)
 _ONE_IN = 10
 
 
@@ -38,7 +36,7 @@ def dialogues(path: Path) -> tuple[list[Dialogue], list[Dialogue]]:
     return _split(path, labelled, "dialogues", lambda row: " ".join(t.text for t in row.turns))
 
 
-def _split(
+def _split[Item: (Sentence, Dialogue)](
     path: Path, rows: Sequence[Item], kind: str, text: Callable[[Item], str]
 ) -> tuple[list[Item], list[Item]]:
     """Rows with one text fall on one side, and on the same side under every seed."""

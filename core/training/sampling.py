@@ -2,14 +2,11 @@
 
 import random
 from collections.abc import Sequence
-from typing import TypeVar
 
 from core.training.settings import Settings
 
-Row = TypeVar("Row")
 
-
-def take(rows: Sequence[Row], settings: Settings, most: int | None = None) -> list[Row]:
+def take[Row](rows: Sequence[Row], settings: Settings, most: int | None = None) -> list[Row]:
     """The rows in a seeded order, cut to the recipe's `most` and to the run's limit."""
     count = min(len(rows), most or len(rows), settings.limit or len(rows))
     return random.Random(settings.seed).sample(list(rows), count)

@@ -1,7 +1,5 @@
 """An open run as the visitor has narrowed it. Each change gives a new whole, or raises."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Self
 

@@ -1,13 +1,10 @@
 """The runs that one visitor may open, and where that visitor's uploads, runs and notes are kept."""
 
-from __future__ import annotations
-
 import os
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING
 
 from core.data import files
 from core.data.saving import writing
@@ -15,9 +12,7 @@ from core.errors import InputError
 from core.evaluation.catalogue import Listing, list_runs
 from core.evaluation.record import RunFiles, runs_folder
 from core.paths import data_folder
-
-if TYPE_CHECKING:
-    from core.evaluation.run import Run
+lazy from core.evaluation.run import Run
 
 
 @dataclass
@@ -34,9 +29,6 @@ class Library:
         return {listing.path.name: listing for listing in list_runs(self.folder)}
 
     def open(self, name: str) -> Run:
-        # scikit-learn is slow to import, and the app starts without it.
-        from core.evaluation.run import Run
-
         if not (listing := self.listings().get(name)):
             raise InputError("That run is not in the list. Pick another.")
         run = Run.open(listing.path)

@@ -1,7 +1,5 @@
 """The scores of a run or of one slice, in the shapes that the page draws."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 

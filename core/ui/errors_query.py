@@ -1,7 +1,5 @@
 """Which of a run's verdicts the visitor has asked to see."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, Literal
 
 from core.data.rows import Record

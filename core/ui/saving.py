@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import gradio as gr
 from markupsafe import Markup
@@ -16,8 +16,6 @@ from core.errors import InputError
 from core.paths import ASSETS
 from core.ui import markup
 from core.ui.panel import QUIET
-
-Trace = TypeVar("Trace", bound=BaseModel)
 
 
 def download_button(label: str, name: str, inputs: Any, content: Callable[..., str]) -> None:
@@ -61,7 +59,7 @@ def uploaded_text(path: str) -> str:
         Path(path).unlink(missing_ok=True)
 
 
-def read_traces(text: str, kind: type[Trace], tab: str) -> list[Trace]:
+def read_traces[Trace: BaseModel](text: str, kind: type[Trace], tab: str) -> list[Trace]:
     """What the app saved, or what the command line printed."""
     adapter: TypeAdapter[list[Trace]] = TypeAdapter(list[kind])  # type: ignore[valid-type]
     text = text.strip()

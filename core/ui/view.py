@@ -4,12 +4,11 @@ from collections.abc import Callable, Iterable, Iterator
 from copy import copy
 from dataclasses import dataclass, replace
 from itertools import takewhile
-from typing import ClassVar, Self, TypeVar
+from typing import ClassVar, Self
 
 from core.errors import SubtextError
 from core.ui import markup
 
-Result = TypeVar("Result")
 Work = Iterator[None]
 """Changes the view, and yields whenever there is something new to show."""
 
@@ -66,7 +65,7 @@ class View:
         self._job += 1
         self.busy, self.error = False, ""
 
-    def while_wanted(self, results: Iterable[Result]) -> Iterator[Result]:
+    def while_wanted[Result](self, results: Iterable[Result]) -> Iterator[Result]:
         """Drops what arrives after the visitor has asked for something else."""
         job = self._job
         return takewhile(lambda _: job == self._job, results)

@@ -64,7 +64,7 @@ def test_what_is_left_out_has_its_line():
         ("WEBVTT\n", "no speech"),
         ("3/9/25, 9:14 AM - Ann: <Media omitted>", "no speech"),
         ('[{"role": "user", "content": "hi"},\n{"role":', "broken at line 2"),
-        ('{"turns":' * 5_000, "nested too deeply"),
+        ('{"turns":' * 200_000, "nested too deeply"),
         ("hi\n" * 200_000, "5,000 turns"),
     ],
     ids=lambda value: value[:20],

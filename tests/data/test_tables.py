@@ -205,6 +205,7 @@ def test_json_lines_and_lists_agree(path: Path) -> None:
         '{"turns": []}',
         '{"turns": [{"speaker": "A"}]}',
         pytest.param('{"text": ' + "[" * 100_000, id="deep"),
+        pytest.param('{"text": ' * 40_000 + "1" + "}" * 40_000, id="deep and whole"),
     ],
 )
 def test_a_bad_json_line_stops_nothing(path: Path, line: str) -> None:

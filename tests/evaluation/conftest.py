@@ -24,7 +24,7 @@ def command(subtext, monkeypatch, capsys):
     """Runs `subtext` on the fake models, and gives its exit code, output and errors."""
     from core.cli import main
 
-    monkeypatch.setattr("core.api.Subtext", lambda *_, **__: subtext)
+    monkeypatch.setattr("core.commands.models.Subtext", lambda *_, **__: subtext)
 
     def run(*arguments):
         with pytest.raises(SystemExit) as stopped:

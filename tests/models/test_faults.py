@@ -1,4 +1,7 @@
+import os
 import shutil
+import subprocess
+import sys
 
 import httpx2
 import pytest
@@ -91,3 +94,18 @@ def test_a_cache_that_cannot_be_made_is_named(tmp_path, monkeypatch):
     monkeypatch.setenv("SUBTEXT_CACHE", str(tmp_path / "file" / "cache"))
     with pytest.raises(InputError, match="Cannot write"):
         remembered("m", ["a"], list)
+
+
+def test_a_hub_timeout_of_years_still_reaches_the_hub(server, tmp_path):
+    settings = {"HF_ENDPOINT": f"http://{server.host}", "HF_HUB_ETAG_TIMEOUT": "1500000000"}
+    script = (
+        "import huggingface_hub as h, core.models.hub; "
+        "h.hf_hub_download('someone/model', 'config.json')"
+    )
+    result = subprocess.run(
+        [sys.executable, "-c", script],
+        env=os.environ | settings | {"HF_HOME": str(tmp_path)},
+        capture_output=True,
+        text=True,
+    )
+    assert "501" in result.stderr

@@ -20,6 +20,7 @@ _TURN_SYNONYMS: Synonyms = {role: TURN_SYNONYMS[role] for role in ("text", "spea
 _SPANS_LINES = re.compile(r"\s*(?:\[|\{[ \t]*[\r\n])")
 _LIST_THEN_ROWS = re.compile(r"\s*\[.*\][ \t\r]*\n\s*[{\[]")
 _LINE = re.compile(r"\S[^\r\n]*")
+_TOO_LARGE = "The JSON is nested too deeply or holds an enormous number. Remove that value."
 
 
 def json_items(text: str, labels: Labels) -> Iterator[Item]:
@@ -46,9 +47,7 @@ def _parse(text: str) -> Any:
             "Write one whole object on each line, or one list of objects."
         ) from error
     except (RecursionError, ValueError) as error:
-        raise InputError(
-            "The JSON is nested too deeply or holds an enormous number. Remove that value."
-        ) from error
+        raise InputError(_TOO_LARGE) from error
 
 
 def _item(row: Any, labels: Labels) -> Item:
@@ -112,6 +111,9 @@ def _cells(row: dict[str, Any]) -> dict[str, str]:
 def _as_text(value: Any) -> str:
     if value is None:
         return ""
-    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    try:
+        text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    except RecursionError as error:
+        raise InputError(_TOO_LARGE) from error
     # Half of an escaped emoji is valid JSON, but cannot be written to a file again.
     return text.encode(errors="replace").decode()

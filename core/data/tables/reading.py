@@ -13,6 +13,7 @@ from core.data.tables.labels import Labels
 from core.data.tables.semeval import semeval_items
 from core.data.tables.table import table_items
 from core.errors import InputError
+lazy from core.data.tables.workbook import workbook_grid
 
 _ZIP_SIGNATURE = b"PK\x03\x04"
 _OLD_EXCEL_SIGNATURE = b"\xd0\xcf\x11\xe0"
@@ -62,9 +63,6 @@ def _items(path: Path, labels: Labels) -> Iterator[Item]:
             "Save it as CSV, or as XLSX without a password."
         )
     if content.startswith(_ZIP_SIGNATURE):
-        # openpyxl is slow to import, and most files do not need it.
-        from core.data.tables.workbook import workbook_grid
-
         return table_items(workbook_grid(content), labels, delimited=False)
     text = unfenced(decode(content, path.name))
     suffix = path.suffix.lower()
