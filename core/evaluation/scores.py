@@ -52,6 +52,7 @@ def per_class(scored: pd.DataFrame, labels: Sequence[str]) -> pd.DataFrame:
         _codes(scored["gold"], labels),
         _codes(scored["label"], labels),
         labels=range(len(labels)),
+        average=None,
         zero_division=0,
     )
     table = pd.DataFrame(dict(zip(names, columns, strict=True)), pd.Index(labels, name="label"))
