@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from core.data.pasted import read_dialogue
 from core.data.rows import Dialogue, Sentence, Turn
@@ -18,9 +17,7 @@ from core.sentiment.options import SentenceOptions
 from core.sentiment.pipeline import SentimentPipeline
 from core.sentiment.reasoner import Reasoner
 from core.sentiment.trace import SentenceTrace
-
-if TYPE_CHECKING:
-    from core.evaluation.run import Run
+lazy from core.evaluation.run import Run
 
 
 class Subtext:
